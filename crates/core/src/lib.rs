@@ -1,0 +1,21 @@
+//! Exact shortest routes on grids where bad ground may be crossed, but at most k cells at a stretch.
+
+mod error;
+mod grid;
+mod pages;
+mod parallel;
+mod pos;
+mod progress;
+mod route;
+mod rule;
+mod vector;
+
+pub use error::{Error, Result};
+pub use grid::{Cell, Counts, Grid, GridBuilder, GridPart, MAX_CELLS};
+pub use pages::Pages;
+pub use parallel::{all_cores, in_parallel};
+pub use pos::Pos;
+pub use progress::Progress;
+pub use route::{Gap, Route};
+pub use rule::{Moves, Rule};
+pub use vector::{VectorLevel, vector_level};

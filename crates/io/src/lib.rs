@@ -1,0 +1,1 @@
+//! Files in and out: map formats, legends, frames, tables, reports and pictures.

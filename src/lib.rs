@@ -1,0 +1,4 @@
+//! Exact shortest routes on grids where bad ground may be crossed, but at most k cells at a stretch.
+
+pub use patrol_core::*;
+pub use patrol_io as io;
