@@ -9,6 +9,7 @@ mod progress;
 mod route;
 mod rule;
 mod vector;
+mod wave;
 
 pub use error::{Error, Result};
 pub use grid::{Cell, Counts, Grid, GridBuilder, GridPart, MAX_CELLS};

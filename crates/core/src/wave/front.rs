@@ -1,0 +1,259 @@
+//! One breadth-first wave: its tiles, the list of those that may change next, and its time.
+
+use bytemuck::Zeroable;
+use fearless_simd::{Simd, dispatch};
+
+use super::Job;
+use super::layout::{self, Layout};
+use super::scope::{Area, Cover, Scope};
+use super::tile::{self, Around, Clock, FREE, Lane, OBSTACLE, TILE_ROWS, Tile};
+use crate::{Pages, Pos, Result};
+
+/// A tile's flags. Bits 0 and 1 say that it is listed for the step onto that colour.
+const OPEN: u8 = 4;
+/// Open, and not to the opposite wave as well.
+const ALONE: u8 = 8;
+/// Seems listed for good, so it never is.
+const CLOSED: u8 = 3;
+
+/// Told of the cells that a wave reaches for the first time.
+pub trait Arrivals {
+    const WANTED: bool = true;
+    fn reached(&mut self, at: Pos, time: u64);
+}
+
+impl Arrivals for () {
+    const WANTED: bool = false;
+    fn reached(&mut self, _: Pos, _: u64) {}
+}
+
+/// A tile is filled from the grid when the wave first touches it; until then it is all walls.
+#[derive(Debug, Default)]
+#[repr(align(128))]
+pub struct Front {
+    pub layout: Layout,
+    pub clock: Clock,
+    /// Steps taken.
+    pub time: u64,
+    /// The colour of the cells that the last step reached.
+    pub colour: usize,
+    /// Tiles stepped so far: a measure of work that is the same on every machine.
+    pub visits: u64,
+    /// Where the wave is bound.
+    pub target: Cover,
+    /// The tiles shared with the opposite wave that were stepped since the last look at them.
+    pub stirred: Vec<u32>,
+    /// Every tile whose flags are not zero, but for those in `listed`.
+    pub touched: Vec<u32>,
+    pub tiles: Pages<Tile>,
+    flags: Pages<u8>,
+    /// The first `count` are the tiles for the next step.
+    listed: Vec<u32>,
+    count: usize,
+    spare: Vec<u32>,
+}
+
+impl Front {
+    /// Forgets the last search, in time proportional to what it touched.
+    pub fn reset<L: Lane>(&mut self, job: &Job<'_>) -> Result<()> {
+        let layout = Layout::new::<L>(job.grid);
+        if layout.tiles > self.tiles.len() {
+            *self = Self::default();
+            (self.tiles, self.flags) = (Pages::zeroed(layout.tiles)?, Pages::zeroed(layout.tiles)?);
+        }
+        let (tiles, flags) = (&mut *self.tiles, &mut *self.flags);
+        for &tile in self.touched.iter().chain(&self.listed[..self.count]) {
+            if std::mem::take(&mut flags[tile as usize]) & OPEN != 0 {
+                tiles[tile as usize] = Tile::zeroed();
+            }
+        }
+        self.touched.clear();
+        self.stirred.clear();
+        (self.layout, self.clock) = (layout, Clock::new::<L>(job.fuel()));
+        (self.time, self.visits, self.count) = (0, 0, 0);
+        Ok(())
+    }
+
+    /// Makes a cell free for this search.
+    pub fn clear<L: Lane>(&mut self, job: &Job<'_>, at: Pos) {
+        *self.lane_mut::<L>(job, at) = L::narrow(FREE);
+    }
+
+    /// Starts the wave at a cell; on an obstacle, that one counts. All seeds have one colour.
+    pub fn seed<L: Lane>(&mut self, job: &Job<'_>, at: Pos) {
+        let full = self.clock.full;
+        let lane = self.lane_mut::<L>(job, at);
+        match (*lane).into() {
+            FREE => *lane = L::narrow(full),
+            OBSTACLE => *lane = L::narrow(full - 1),
+            _ => return,
+        }
+        self.colour = layout::colour(at);
+        self.listed.truncate(self.count);
+        for near in neighbours(at) {
+            let tile = self.layout.tile::<L>(near);
+            if self.flags[tile] & 2 >> self.colour == 0 {
+                self.flags[tile] |= 2 >> self.colour;
+                self.listed.push(tile as u32);
+            }
+        }
+        self.count = self.listed.len();
+    }
+
+    fn lane_mut<L: Lane>(&mut self, job: &Job<'_>, at: Pos) -> &mut L {
+        let tile = self.layout.tile::<L>(at);
+        if !self.is_open(tile) {
+            let corner = self.layout.corner::<L>(tile);
+            self.tiles[tile] =
+                dispatch!(job.level.simd(), simd => read_tile::<_, L>(simd, job, corner));
+            self.flags[tile] |= OPEN | ALONE;
+            self.touched.push(tile as u32);
+        }
+        &mut bytemuck::cast_slice_mut(&mut self.tiles)[self.layout.lane::<L>(at)]
+    }
+
+    /// The wave has reached all that it can.
+    pub fn is_spent(&self) -> bool {
+        self.count == 0
+    }
+
+    pub fn is_open(&self, tile: usize) -> bool {
+        self.flags[tile] & OPEN != 0
+    }
+
+    /// From now on, notes each step on this open tile in [`stirred`](Self::stirred).
+    pub fn share(&mut self, tile: usize) {
+        self.flags[tile] &= !ALONE;
+    }
+
+    /// Takes `steps` steps, or fewer if the wave is spent or has stepped `visits` more tiles.
+    pub fn advance<L: Lane>(
+        &mut self,
+        job: &Job<'_>,
+        scope: &Scope,
+        steps: u64,
+        visits: u64,
+        arrivals: &mut impl Arrivals,
+    ) {
+        let (last_time, last_visit) = (self.time + steps, self.visits + visits);
+        dispatch!(job.level.simd(), simd => self.run::<_, L, _>(simd, job, scope, last_time, last_visit, arrivals));
+    }
+
+    #[inline(always)]
+    fn run<S: Simd, L: Lane, A: Arrivals>(
+        &mut self,
+        simd: S,
+        job: &Job<'_>,
+        scope: &Scope,
+        last_time: u64,
+        last_visit: u64,
+        arrivals: &mut A,
+    ) {
+        let (layout, clock, stride) = (self.layout, self.clock, self.layout.stride);
+        let (tiles, flags) = (&mut self.tiles[..layout.tiles], &mut self.flags[..layout.tiles]);
+        let (mut listed, mut next) = (&mut self.listed, &mut self.spare);
+        let (mut time, mut visits, mut count) = (self.time, self.visits, self.count);
+        let (mut colour, mut stamp) = (self.colour & 1, clock.stamp(time));
+        while count > 0 && time < last_time && visits < last_visit {
+            (stamp, time, colour) = (clock.after(stamp, time), time + 1, colour ^ 1);
+            visits += count as u64;
+            if next.len() < 5 * count {
+                next.resize(10 * count, 0);
+            }
+            let (now, out) = (&listed[..count], &mut next[..]);
+            count = 0;
+            let [left_edge, right_edge] = L::SIDES[colour];
+            for &tile in now {
+                let tile = tile as usize;
+                if flags[tile] & ALONE == 0 {
+                    if flags[tile] & OPEN != 0 {
+                        self.stirred.push(tile as u32);
+                    } else {
+                        self.touched.push(tile as u32);
+                        let min = layout.corner::<L>(tile);
+                        let max = Pos::new(
+                            min.row | (TILE_ROWS as u32 - 1),
+                            min.col | (L::TILE_COLS as u32 - 1),
+                        );
+                        if job.grid.index(min).is_err()
+                            || !scope.admits(Area { min, max }, time, &self.target)
+                        {
+                            flags[tile] = CLOSED;
+                            continue;
+                        }
+                        tiles[tile] = read_tile::<S, L>(simd, job, min);
+                        flags[tile] |= OPEN | ALONE;
+                    }
+                }
+                flags[tile] &= !(1 << colour);
+
+                let read = colour ^ 1;
+                let around = Around {
+                    here: &tiles[tile].0[read],
+                    above: &tiles[tile - stride].0[read],
+                    below: &tiles[tile + stride].0[read],
+                    left: &tiles[tile - 1].0[read],
+                    right: &tiles[tile + 1].0[read],
+                };
+                let old = tiles[tile].0[colour];
+                let (new, changed) =
+                    tile::step::<S, L>(simd, colour, around, old, clock.full, stamp);
+                tiles[tile].0[colour] = new;
+                if A::WANTED {
+                    let corner = layout.corner::<L>(tile);
+                    for lane in
+                        layout::ones(changed & !tile::at_least::<S, L>(simd, old, OBSTACLE + 1))
+                    {
+                        arrivals.reached(layout::cell::<L>(corner, colour, lane), time);
+                    }
+                }
+
+                // Without branches, list each tile that a changed cell borders on, once.
+                let edges = [
+                    (tile - stride, L::TOP),
+                    (tile - 1, left_edge),
+                    (tile, u64::MAX),
+                    (tile + 1, right_edge),
+                    (tile + stride, L::BOTTOM),
+                ];
+                for (near, edge) in edges {
+                    let before = flags[near];
+                    let after = before | u8::from(changed & edge != 0) << read;
+                    flags[near] = after;
+                    out[count] = near as u32;
+                    count += usize::from(after != before);
+                }
+            }
+            (listed, next) = (next, listed);
+        }
+        if (time - self.time) % 2 == 1 {
+            std::mem::swap(&mut self.listed, &mut self.spare);
+        }
+        (self.time, self.visits, self.count, self.colour) = (time, visits, count, colour);
+    }
+}
+
+/// The four cells beside one. Off the top or the left, they wrap, as [`Layout::lane`] expects.
+#[inline(always)]
+pub fn neighbours(Pos { row, col }: Pos) -> [Pos; 4] {
+    [
+        Pos::new(row.wrapping_sub(1), col),
+        Pos::new(row, col.wrapping_sub(1)),
+        Pos::new(row, col + 1),
+        Pos::new(row + 1, col),
+    ]
+}
+
+/// The tile whose top-left cell is `corner`, with walls where it overhangs the grid.
+#[inline(always)]
+fn read_tile<S: Simd, L: Lane>(simd: S, job: &Job<'_>, corner: Pos) -> Tile {
+    let (grid, row, col) = (job.grid, corner.row as usize, corner.col as usize);
+    let overhang = 0xffff << (grid.cols() - col).min(16) & 0xffff;
+    let obstacles = if job.is_unlimited() { 0 } else { 0xffff };
+    let (bits, mut rows) = (grid.bits(), [0xffff_0000; TILE_ROWS]);
+    for (word, row) in rows.iter_mut().zip(row..grid.rows()) {
+        let [blocked, wall] = bits.window(row * grid.cols() + col);
+        *word = blocked & obstacles | (wall & 0xffff | overhang) << 16;
+    }
+    tile::fresh::<S, L>(simd, rows)
+}

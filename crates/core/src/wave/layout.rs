@@ -1,0 +1,63 @@
+//! Where each cell lies among the tiles.
+
+use super::tile::{Lane, TILE_ROWS};
+use crate::{Grid, Pos};
+
+/// Tiles in row order, inside a border of tiles that stay walls: a row above, a row below, and
+/// a column that serves both sides.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Layout {
+    /// Tiles from one row to the next. Odd, so that a front spreads over all the cache's sets.
+    pub stride: usize,
+    pub tiles: usize,
+}
+
+impl Layout {
+    pub fn new<L: Lane>(grid: &Grid) -> Self {
+        let stride = (grid.cols().div_ceil(L::TILE_COLS) + 1) | 1;
+        Self { stride, tiles: stride * (grid.rows().div_ceil(TILE_ROWS) + 2) }
+    }
+
+    /// The index among all lanes of a cell, which may lie one step off the grid (wrapping).
+    #[inline(always)]
+    pub fn lane<L: Lane>(self, at: Pos) -> usize {
+        let row = at.row.wrapping_add(TILE_ROWS as u32) as usize;
+        let col = at.col.wrapping_add(L::TILE_COLS as u32) as usize;
+        let tile = row / TILE_ROWS * self.stride + col / L::TILE_COLS;
+        ((tile * 2 + (row + col) % 2) * TILE_ROWS + row % TILE_ROWS) * L::PER_ROW
+            + col % L::TILE_COLS / 2
+    }
+
+    pub fn tile<L: Lane>(self, at: Pos) -> usize {
+        self.lane::<L>(at) / (TILE_ROWS * L::TILE_COLS)
+    }
+
+    /// A tile's top-left cell. For a border tile it is off the grid.
+    #[inline(always)]
+    pub fn corner<L: Lane>(self, tile: usize) -> Pos {
+        let (row, col) = (tile as u32 / self.stride as u32, tile as u32 % self.stride as u32);
+        let first = |index: u32, size: usize| index.wrapping_sub(1).wrapping_mul(size as u32);
+        Pos::new(first(row, TILE_ROWS), first(col, L::TILE_COLS))
+    }
+}
+
+/// The cell in `lane` of `colour`, in the tile at `corner`.
+#[inline(always)]
+pub fn cell<L: Lane>(corner: Pos, colour: usize, lane: u32) -> Pos {
+    let (row, pair) = (lane / L::PER_ROW as u32, lane % L::PER_ROW as u32);
+    Pos::new(corner.row + row, corner.col + 2 * pair + (row + colour as u32) % 2)
+}
+
+pub fn colour(at: Pos) -> usize {
+    ((at.row ^ at.col) % 2) as usize
+}
+
+/// The places of the ones in `bits`, lowest first.
+#[inline(always)]
+pub fn ones(mut bits: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then(|| bits.trailing_zeros());
+        bits &= bits.wrapping_sub(1);
+        place
+    })
+}

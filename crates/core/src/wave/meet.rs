@@ -1,0 +1,131 @@
+//! A wave from each end, until the best place where they meet is certain.
+//!
+//! The waves run in turns of equal work, side by side if there is a second thread, and are compared
+//! between turns. The turns depend on the question alone, so the answer does too.
+//!
+//! They meet on free cells only, where a route can be cut and joined with no gap to account for.
+//! Among any k + 1 cells in a row of a route one is free, so once the two times add up to k more
+//! than a route's length, both waves have reached one of its free cells.
+
+use fearless_simd::{Simd, dispatch};
+
+use super::Job;
+use super::front::Front;
+use super::layout;
+use super::scope::Scope;
+use super::tandem::Tandem;
+use super::tile::{self, Lane};
+use crate::{Cell, Pos, Result};
+
+/// Tile visits that take about as long as starting a thread.
+pub const VISITS_FOR_A_THREAD: u64 = 20_000;
+
+/// A free cell on a route, and its distances from the start and the goal.
+#[derive(Clone, Copy, Debug)]
+pub struct Meeting {
+    pub at: Pos,
+    pub times: [u64; 2],
+}
+
+impl Meeting {
+    pub fn length(self) -> u64 {
+        self.times[0] + self.times[1]
+    }
+}
+
+/// The meeting on the shortest route in `scope`, or on the first that is at most `enough` long.
+/// The starts have one colour, and so have the goals.
+pub fn meet<L: Lane>(
+    fronts: &mut [Front; 2],
+    job: &Job<'_>,
+    [starts, goals]: [&[Pos]; 2],
+    scope: &Scope,
+    enough: u64,
+) -> Result<Option<Meeting>> {
+    let on_obstacle = |at: &&Pos| job.grid.get(**at) == Some(Cell::Obstacle);
+    for (front, [seeds, target]) in fronts.iter_mut().zip([[starts, goals], [goals, starts]]) {
+        front.reset::<L>(job)?;
+        front.target.set(target);
+        // A start never counts, and a best route never comes back to one.
+        starts.iter().filter(on_obstacle).for_each(|&at| front.clear::<L>(job, at));
+        seeds.iter().for_each(|&at| front.seed::<L>(job, at));
+    }
+    let k = u64::from(job.fuel());
+    // The last free cell of a route may lie k steps before a goal on an obstacle.
+    let head_start = if goals.iter().any(|at| on_obstacle(&at)) { k } else { 0 };
+    // The waves overshoot by less than k and two turns, and their clocks must see that far back.
+    let longest_turn = (fronts[0].clock.memory() - k) / 2;
+
+    let turn =
+        |front: &mut Front, (steps, visits)| front.advance::<L>(job, scope, steps, visits, &mut ());
+    Tandem::with(fronts, turn, |tandem| {
+        let (mut best, mut seen) = (None, [0; 2]);
+        loop {
+            job.progress.check()?;
+            let (out, mut second) = tandem.both();
+            let back = &mut *second.work;
+            dispatch!(job.level.simd(), simd => compare::<_, L>(simd, [out, back], &mut seen, &mut best));
+            let length = best.map_or(u64::MAX, Meeting::length);
+            let wanted = length.min(scope.longest);
+            let to_go = wanted.saturating_add(k).saturating_sub(out.time + back.time);
+            let early = back.time < head_start;
+            if length <= enough
+                || back.is_spent()
+                || back.time >= wanted
+                || !early && (to_go == 0 || out.is_spent())
+            {
+                return Ok(best.filter(|_| length <= scope.longest));
+            }
+            let done = out.visits + back.visits;
+            let visits = (done / 16).clamp(64, 1 << 14);
+            if early {
+                let steps = (head_start - back.time).min(longest_turn);
+                turn(back, (steps, visits));
+            } else {
+                drop(second);
+                let two_threads = job.threads > 1 && done >= VISITS_FOR_A_THREAD;
+                tandem.run((to_go.div_ceil(2).min(longest_turn), visits), two_threads);
+            }
+        }
+    })
+}
+
+/// Updates `best` from the tiles that both waves have opened and one has changed since last time.
+#[inline(always)]
+fn compare<S: Simd, L: Lane>(
+    simd: S,
+    [out, back]: [&mut Front; 2],
+    seen: &mut [usize; 2],
+    best: &mut Option<Meeting>,
+) {
+    let mut shared = std::mem::take(&mut out.stirred);
+    shared.append(&mut back.stirred);
+    for (front, seen) in [&*out, &*back].into_iter().zip(seen) {
+        let both = |tile: &&u32| out.is_open(**tile as usize) && back.is_open(**tile as usize);
+        shared.extend(front.touched[*seen..].iter().filter(both));
+        *seen = front.touched.len();
+    }
+    shared.sort_unstable();
+    shared.dedup();
+    for tile in shared.drain(..).map(|tile| tile as usize) {
+        out.share(tile);
+        back.share(tile);
+        for colour in 0..2 {
+            let [ours, theirs] = [&out.tiles[tile].0[colour], &back.tiles[tile].0[colour]];
+            let full = out.clock.full;
+            let met = tile::at_least::<S, L>(simd, *ours, full)
+                & tile::at_least::<S, L>(simd, *theirs, full);
+            for lane in layout::ones(met) {
+                let times = [(&*out, ours), (&*back, theirs)].map(|(front, lanes)| {
+                    let stamp = bytemuck::cast_slice::<_, L>(lanes)[lane as usize].into();
+                    front.clock.time(stamp, front.time - u64::from(colour != front.colour))
+                });
+                if best.is_none_or(|best| times[0] + times[1] < best.length()) {
+                    let at = layout::cell::<L>(out.layout.corner::<L>(tile), colour, lane);
+                    *best = Some(Meeting { at, times });
+                }
+            }
+        }
+    }
+    out.stirred = shared;
+}

@@ -1,0 +1,93 @@
+//! Which tiles a search may enter. This is all the goal direction that the wave has, and it is
+//! asked once a tile, so the steps themselves pay nothing for it.
+
+use crate::Pos;
+
+/// A rectangle of cells, both corners included.
+#[derive(Clone, Copy, Debug)]
+pub struct Area {
+    pub min: Pos,
+    pub max: Pos,
+}
+
+impl Area {
+    pub fn of(at: Pos) -> Self {
+        Self { min: at, max: at }
+    }
+
+    /// The fewest moves from a cell of one to a cell of the other, on open ground.
+    #[inline(always)]
+    fn distance(self, other: Self) -> u32 {
+        let apart = |a: Pos, b: Pos| a.row.saturating_sub(b.row) + a.col.saturating_sub(b.col);
+        apart(self.min, other.max) + apart(other.min, self.max)
+    }
+}
+
+/// A few areas that cover one end's cells, and so bound the distance to them from below.
+#[derive(Debug, Default)]
+pub struct Cover {
+    areas: Vec<Area>,
+}
+
+impl Cover {
+    pub fn set(&mut self, cells: &[Pos]) {
+        self.areas.clear();
+        self.areas.extend(cells.chunks(cells.len().div_ceil(16).max(1)).map(|some| {
+            some.iter().fold(Area::of(some[0]), |Area { min, max }, at| Area {
+                min: Pos::new(min.row.min(at.row), min.col.min(at.col)),
+                max: Pos::new(max.row.max(at.row), max.col.max(at.col)),
+            })
+        }));
+    }
+
+    #[inline(always)]
+    pub fn distance(&self, from: Area) -> u32 {
+        self.areas.iter().map(|area| area.distance(from)).min().unwrap_or(u32::MAX)
+    }
+}
+
+/// The cells near the straight line between two ends.
+#[derive(Clone, Copy, Debug)]
+pub struct Corridor {
+    pub from: Pos,
+    pub to: Pos,
+    pub radius: u32,
+}
+
+impl Corridor {
+    #[inline(always)]
+    fn holds(&self, area: Area) -> bool {
+        let offset = |at: Pos| {
+            [
+                f64::from(at.row) - f64::from(self.from.row),
+                f64::from(at.col) - f64::from(self.from.col),
+            ]
+        };
+        let dot = |a: [f64; 2], b: [f64; 2]| a[0] * b[0] + a[1] * b[1];
+        let centre =
+            Pos::new(area.min.row.midpoint(area.max.row), area.min.col.midpoint(area.max.col));
+        let (line, point) = (offset(self.to), offset(centre));
+        let along = (dot(line, point) / dot(line, line)).clamp(0.0, 1.0);
+        let aside = [point[0] - along * line[0], point[1] - along * line[1]];
+        dot(aside, aside) <= f64::from(self.radius).powi(2)
+    }
+}
+
+/// The limits of one search.
+#[derive(Clone, Copy, Debug)]
+pub struct Scope {
+    pub corridor: Option<Corridor>,
+    /// No longer route is wanted.
+    pub longest: u64,
+}
+
+impl Scope {
+    pub const ALL: Self = Self { corridor: None, longest: u64::MAX };
+
+    /// Whether a wave that first comes to `area` at `time`, bound for `target`, may enter it.
+    #[inline(always)]
+    pub fn admits(&self, area: Area, time: u64, target: &Cover) -> bool {
+        time + u64::from(target.distance(area)) <= self.longest
+            && self.corridor.is_none_or(|corridor| corridor.holds(area))
+    }
+}
