@@ -4,17 +4,16 @@ use bytemuck::Zeroable;
 use fearless_simd::{Simd, dispatch};
 
 use super::Job;
+use super::agenda::{Agenda, LISTED};
 use super::layout::{self, Layout};
-use super::scope::{Area, Cover, Scope};
+use super::scope::{Cover, Scope};
 use super::tile::{self, Around, Clock, FREE, Lane, OBSTACLE, TILE_ROWS, Tile};
 use crate::{Pages, Pos, Result};
 
-/// A tile's flags. Bits 0 and 1 say that it is listed for the step onto that colour.
-const OPEN: u8 = 4;
+/// In a tile's flags: it has been filled from the grid.
+const OPEN: u8 = 2;
 /// Open, and not to the opposite wave as well.
-const ALONE: u8 = 8;
-/// Seems listed for good, so it never is.
-const CLOSED: u8 = 3;
+const ALONE: u8 = 4;
 
 /// Told of the cells that a wave reaches for the first time.
 pub trait Arrivals {
@@ -43,14 +42,11 @@ pub struct Front {
     pub target: Cover,
     /// The tiles shared with the opposite wave that were stepped since the last look at them.
     pub stirred: Vec<u32>,
-    /// Every tile whose flags are not zero, but for those in `listed`.
+    /// Every tile whose flags are not zero, but for those that are only on the agenda.
     pub touched: Vec<u32>,
     pub tiles: Pages<Tile>,
     flags: Pages<u8>,
-    /// The first `count` are the tiles for the next step.
-    listed: Vec<u32>,
-    count: usize,
-    spare: Vec<u32>,
+    agenda: Agenda,
 }
 
 impl Front {
@@ -62,15 +58,16 @@ impl Front {
             (self.tiles, self.flags) = (Pages::zeroed(layout.tiles)?, Pages::zeroed(layout.tiles)?);
         }
         let (tiles, flags) = (&mut *self.tiles, &mut *self.flags);
-        for &tile in self.touched.iter().chain(&self.listed[..self.count]) {
+        for &tile in self.touched.iter().chain(self.agenda.tiles()) {
             if std::mem::take(&mut flags[tile as usize]) & OPEN != 0 {
                 tiles[tile as usize] = Tile::zeroed();
             }
         }
+        self.agenda.reset(layout);
         self.touched.clear();
         self.stirred.clear();
         (self.layout, self.clock) = (layout, Clock::new::<L>(job.fuel()));
-        (self.time, self.visits, self.count) = (0, 0, 0);
+        (self.time, self.visits) = (0, 0);
         Ok(())
     }
 
@@ -89,21 +86,15 @@ impl Front {
             _ => return,
         }
         self.colour = layout::colour(at);
-        self.listed.truncate(self.count);
         for near in neighbours(at) {
-            let tile = self.layout.tile::<L>(near);
-            if self.flags[tile] & 2 >> self.colour == 0 {
-                self.flags[tile] |= 2 >> self.colour;
-                self.listed.push(tile as u32);
-            }
+            self.agenda.add(self.layout.tile::<L>(near), &mut self.flags);
         }
-        self.count = self.listed.len();
     }
 
     fn lane_mut<L: Lane>(&mut self, job: &Job<'_>, at: Pos) -> &mut L {
         let tile = self.layout.tile::<L>(at);
         if !self.is_open(tile) {
-            let corner = self.layout.corner::<L>(tile);
+            let corner = self.layout.area::<L>(tile).min;
             self.tiles[tile] =
                 dispatch!(job.level.simd(), simd => read_tile::<_, L>(simd, job, corner));
             self.flags[tile] |= OPEN | ALONE;
@@ -112,11 +103,12 @@ impl Front {
         &mut bytemuck::cast_slice_mut(&mut self.tiles)[self.layout.lane::<L>(at)]
     }
 
-    /// The wave has reached all that it can.
-    pub fn is_spent(&self) -> bool {
-        self.count == 0
+    /// The tiles in the next step; 0 once the wave has reached all that it can.
+    pub fn breadth(&self) -> u64 {
+        self.agenda.tiles().len() as u64
     }
 
+    #[inline]
     pub fn is_open(&self, tile: usize) -> bool {
         self.flags[tile] & OPEN != 0
     }
@@ -151,43 +143,33 @@ impl Front {
     ) {
         let (layout, clock, stride) = (self.layout, self.clock, self.layout.stride);
         let (tiles, flags) = (&mut self.tiles[..layout.tiles], &mut self.flags[..layout.tiles]);
-        let (mut listed, mut next) = (&mut self.listed, &mut self.spare);
-        let (mut time, mut visits, mut count) = (self.time, self.visits, self.count);
-        let (mut colour, mut stamp) = (self.colour & 1, clock.stamp(time));
-        while count > 0 && time < last_time && visits < last_visit {
+        let (mut time, mut colour, mut stamp) =
+            (self.time, self.colour % 2, clock.stamp(self.time));
+        while !self.agenda.tiles().is_empty() && time < last_time && self.visits < last_visit {
+            let read = colour;
             (stamp, time, colour) = (clock.after(stamp, time), time + 1, colour ^ 1);
-            visits += count as u64;
-            if next.len() < 5 * count {
-                next.resize(10 * count, 0);
-            }
-            let (now, out) = (&listed[..count], &mut next[..]);
-            count = 0;
-            let [left_edge, right_edge] = L::SIDES[colour];
-            for &tile in now {
-                let tile = tile as usize;
+            self.visits += self.agenda.tiles().len() as u64;
+            for (&id, changed) in self.agenda.entries() {
+                let tile = id as usize;
                 if flags[tile] & ALONE == 0 {
+                    std::hint::cold_path();
                     if flags[tile] & OPEN != 0 {
-                        self.stirred.push(tile as u32);
+                        self.stirred.push(id);
                     } else {
-                        self.touched.push(tile as u32);
-                        let min = layout.corner::<L>(tile);
-                        let max = Pos::new(
-                            min.row | (TILE_ROWS as u32 - 1),
-                            min.col | (L::TILE_COLS as u32 - 1),
-                        );
-                        if job.grid.index(min).is_err()
-                            || !scope.admits(Area { min, max }, time, &self.target)
+                        self.touched.push(id);
+                        let area = layout.area::<L>(tile);
+                        if job.grid.index(area.min).is_err()
+                            || !scope.admits(area, time, &self.target)
                         {
-                            flags[tile] = CLOSED;
+                            *changed = 0;
                             continue;
                         }
-                        tiles[tile] = read_tile::<S, L>(simd, job, min);
+                        tiles[tile] = read_tile::<S, L>(simd, job, area.min);
                         flags[tile] |= OPEN | ALONE;
                     }
                 }
-                flags[tile] &= !(1 << colour);
+                flags[tile] &= !LISTED;
 
-                let read = colour ^ 1;
                 let around = Around {
                     here: &tiles[tile].0[read],
                     above: &tiles[tile - stride].0[read],
@@ -196,40 +178,20 @@ impl Front {
                     right: &tiles[tile + 1].0[read],
                 };
                 let old = tiles[tile].0[colour];
-                let (new, changed) =
+                (tiles[tile].0[colour], *changed) =
                     tile::step::<S, L>(simd, colour, around, old, clock.full, stamp);
-                tiles[tile].0[colour] = new;
                 if A::WANTED {
-                    let corner = layout.corner::<L>(tile);
+                    let corner = layout.area::<L>(tile).min;
                     for lane in
-                        layout::ones(changed & !tile::at_least::<S, L>(simd, old, OBSTACLE + 1))
+                        layout::ones(*changed & !tile::at_least::<S, L>(simd, old, OBSTACLE + 1))
                     {
                         arrivals.reached(layout::cell::<L>(corner, colour, lane), time);
                     }
                 }
-
-                // Without branches, list each tile that a changed cell borders on, once.
-                let edges = [
-                    (tile - stride, L::TOP),
-                    (tile - 1, left_edge),
-                    (tile, u64::MAX),
-                    (tile + 1, right_edge),
-                    (tile + stride, L::BOTTOM),
-                ];
-                for (near, edge) in edges {
-                    let before = flags[near];
-                    let after = before | u8::from(changed & edge != 0) << read;
-                    flags[near] = after;
-                    out[count] = near as u32;
-                    count += usize::from(after != before);
-                }
             }
-            (listed, next) = (next, listed);
+            self.agenda.renew::<S, L>(simd, colour, flags);
         }
-        if (time - self.time) % 2 == 1 {
-            std::mem::swap(&mut self.listed, &mut self.spare);
-        }
-        (self.time, self.visits, self.count, self.colour) = (time, visits, count, colour);
+        (self.time, self.colour) = (time, colour);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Where each cell lies among the tiles.
 
+use super::scope::Area;
 use super::tile::{Lane, TILE_ROWS};
 use crate::{Grid, Pos};
 
@@ -32,12 +33,16 @@ impl Layout {
         self.lane::<L>(at) / (TILE_ROWS * L::TILE_COLS)
     }
 
-    /// A tile's top-left cell. For a border tile it is off the grid.
+    /// A tile's cells. For a border tile they are off the grid.
     #[inline(always)]
-    pub fn corner<L: Lane>(self, tile: usize) -> Pos {
+    pub fn area<L: Lane>(self, tile: usize) -> Area {
         let (row, col) = (tile as u32 / self.stride as u32, tile as u32 % self.stride as u32);
         let first = |index: u32, size: usize| index.wrapping_sub(1).wrapping_mul(size as u32);
-        Pos::new(first(row, TILE_ROWS), first(col, L::TILE_COLS))
+        let min = Pos::new(first(row, TILE_ROWS), first(col, L::TILE_COLS));
+        Area {
+            min,
+            max: Pos::new(min.row | (TILE_ROWS as u32 - 1), min.col | (L::TILE_COLS as u32 - 1)),
+        }
     }
 }
 

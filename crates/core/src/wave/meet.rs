@@ -70,14 +70,15 @@ pub fn meet<L: Lane>(
             let to_go = wanted.saturating_add(k).saturating_sub(out.time + back.time);
             let early = back.time < head_start;
             if length <= enough
-                || back.is_spent()
+                || back.breadth() == 0
                 || back.time >= wanted
-                || !early && (to_go == 0 || out.is_spent())
+                || !early && (to_go == 0 || out.breadth() == 0)
             {
                 return Ok(best.filter(|_| length <= scope.longest));
             }
             let done = out.visits + back.visits;
-            let visits = (done / 16).clamp(64, 1 << 14);
+            let thinner = out.breadth().min(back.breadth());
+            let visits = (done / 16).min(thinner * longest_turn).clamp(64, 1 << 14);
             if early {
                 let steps = (head_start - back.time).min(longest_turn);
                 turn(back, (steps, visits));
@@ -121,7 +122,7 @@ fn compare<S: Simd, L: Lane>(
                     front.clock.time(stamp, front.time - u64::from(colour != front.colour))
                 });
                 if best.is_none_or(|best| times[0] + times[1] < best.length()) {
-                    let at = layout::cell::<L>(out.layout.corner::<L>(tile), colour, lane);
+                    let at = layout::cell::<L>(out.layout.area::<L>(tile).min, colour, lane);
                     *best = Some(Meeting { at, times });
                 }
             }

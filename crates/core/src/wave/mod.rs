@@ -4,6 +4,7 @@
 //! line, which is cheap and often yields a route that nothing could beat. Otherwise that route
 //! bounds the full search.
 
+mod agenda;
 mod front;
 mod layout;
 mod meet;
@@ -118,7 +119,7 @@ impl Wave {
             front.seed::<L>(job, at);
             field.reached(at, 0);
         }
-        while !front.is_spent() {
+        while front.breadth() > 0 {
             job.progress.check()?;
             front.advance::<L>(job, &Scope::ALL, 1 << 16, 1 << 16, field);
         }
