@@ -1,5 +1,6 @@
 //! Exact shortest routes on grids where bad ground may be crossed, but at most k cells at a stretch.
 
+mod corners;
 mod error;
 mod grid;
 mod pages;
@@ -11,6 +12,7 @@ mod rule;
 mod vector;
 mod wave;
 
+pub use corners::CornerSolver;
 pub use error::{Error, Result};
 pub use grid::{Cell, Counts, Grid, GridBuilder, GridPart, MAX_CELLS};
 pub use pages::Pages;
