@@ -28,6 +28,29 @@ pub enum Error {
     /// A gap limit that is negative or not a number.
     #[error("k must be a number from 0 up, or inf; found {0}")]
     BadLimit(f64),
+    /// A start, goal or stop on a wall. `nearest` is the closest cell that is not one.
+    #[error("{at} is a wall{}", nearest.map_or(", as is every cell".into(), |at| format!("; the nearest cell that is not is {at}")))]
+    OnWall { at: Pos, nearest: Option<Pos> },
+    /// An empty list of starts, goals, stops or route cells.
+    #[error("expected at least one {0}, found none")]
+    NoPositions(&'static str),
+    /// A cost of zero or less, or too extreme to be summed.
+    #[error("cell {at} costs {found:?}; a cost must be {}, or infinity for a wall", if *found > 0.0 { "from 1e-280 to 1e280" } else { "above 0" })]
+    BadCost { at: Pos, found: f64 },
+    /// Costs of another shape than the map. Both are `(rows, cols)`.
+    #[error("the costs have {} rows and {} columns, but the map has {} and {}", costs.0, costs.1, map.0, map.1)]
+    CostShape { costs: (usize, usize), map: (usize, usize) },
+    /// An attempt to open a cell that its cost makes a wall.
+    #[error("cell {at} has no finite cost, so it must stay a wall")]
+    NoCost { at: Pos },
+    /// A closed tour whose first stop is not free.
+    #[error(
+        "the first stop, {at}, is an obstacle; a tour that returns to it must start on a free cell"
+    )]
+    TourStart { at: Pos },
+    /// More stops than a tour can put in order.
+    #[error("a tour in any order takes at most {limit} stops; found {found}")]
+    TooManyStops { found: usize, limit: usize },
     /// The system refused the memory.
     #[error("not enough memory: {} MiB more are needed", bytes.div_ceil(1 << 20))]
     OutOfMemory { bytes: usize },

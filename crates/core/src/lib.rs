@@ -1,22 +1,30 @@
 //! Exact shortest routes on grids where bad ground may be crossed, but at most k cells at a stretch.
 
 mod corners;
+mod costs;
 mod error;
+mod gap;
 mod grid;
 mod pages;
 mod parallel;
+mod planner;
 mod pos;
 mod progress;
 mod route;
 mod rule;
+mod search;
 mod vector;
 mod wave;
 
 pub use corners::CornerSolver;
+pub use costs::Costs;
 pub use error::{Error, Result};
 pub use grid::{Cell, Counts, Grid, GridBuilder, GridPart, MAX_CELLS};
 pub use pages::Pages;
 pub use parallel::{all_cores, in_parallel};
+pub use planner::{
+    Fault, Planner, Regions, Tour, TourAnswer, TourOptions, TradeoffPoint, Violation, route,
+};
 pub use pos::Pos;
 pub use progress::Progress;
 pub use route::{Gap, Route};
