@@ -24,9 +24,8 @@ pub struct Costs {
     rows: usize,
     cols: usize,
     values: Arc<Pages<f64>>,
-    /// The least and the greatest finite cost, or 1 if there is none.
-    pub(crate) least: f64,
-    pub(crate) most: f64,
+    least: f64,
+    most: f64,
     has_walls: bool,
 }
 
@@ -62,6 +61,11 @@ impl Costs {
     /// The costs, row by row, as they were given.
     pub fn values(&self) -> &[f64] {
         &self.values
+    }
+
+    /// The least and the greatest finite cost; both are 1 if there is none.
+    pub fn range(&self) -> (f64, f64) {
+        (self.least, self.most)
     }
 
     /// `grid` with a wall wherever the cost is not finite.
