@@ -1,5 +1,6 @@
 //! Files in and out: map formats, legends, frames, tables, reports and pictures.
 
+pub mod contest;
 mod crs;
 mod error;
 mod frame;
