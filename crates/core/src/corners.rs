@@ -58,7 +58,7 @@ impl CornerSolver {
             return Err(Error::CellCount { expected, found: codes.len() });
         }
         let walled = [codes[0], codes[expected - 1]].contains(&(Cell::Wall as u8));
-        if let Ok(k @ ..255) = u8::try_from(k)
+        if let Ok(k @ ..=254) = u8::try_from(k)
             && !walled
         {
             let answer = dispatch!(self.level.simd(), simd => match rows.max(cols) {

@@ -1,5 +1,6 @@
 //! Exact shortest routes on grids where bad ground may be crossed, but at most k cells at a stretch.
 
+mod bits;
 mod corners;
 mod costs;
 mod error;
@@ -9,6 +10,7 @@ mod pages;
 mod parallel;
 mod planner;
 mod pos;
+mod prepared;
 mod progress;
 mod route;
 mod rule;

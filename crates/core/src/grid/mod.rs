@@ -188,6 +188,11 @@ impl Grid {
         Counts { free: self.rows * self.cols - blocked, obstacle: blocked - wall, wall }
     }
 
+    /// Whether the two share their memory, and so neither has been changed since.
+    pub(crate) fn is_clone_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.words, &other.words)
+    }
+
     #[inline]
     pub(crate) fn bits(&self) -> Bits<'_> {
         Bits(&self.words)

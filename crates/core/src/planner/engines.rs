@@ -8,6 +8,7 @@ use crate::{Moves, Pos, Result};
 #[derive(Default)]
 pub(super) struct Engines {
     pub wave: Wave,
+    pub ledger: super::batch::Ledger,
     /// Those of other threads, kept for the next question.
     pub spare: Vec<Engines>,
 }

@@ -145,7 +145,7 @@ impl Planner {
     pub fn distance(&mut self, from: impl Into<Pos>, to: impl Into<Pos>) -> Result<Option<f64>> {
         let (starts, goals) = ([from.into()], [to.into()]);
         self.check_ends(&starts, &goals)?;
-        self.engines.cost(&self.setting, &starts, &goals)
+        Ok(Some(self.lone_distance(starts[0], goals[0])?).filter(|cost| cost.is_finite()))
     }
 
     /// The cost from the nearest of `starts` to every cell as a goal, row by row, with infinity

@@ -5,8 +5,9 @@
 
 use fearless_simd::{prelude::*, u32x4, u64x4};
 
-use super::layout::{self, Layout};
+use super::layout::Layout;
 use super::tile::Lane;
+use crate::bits;
 
 /// In a tile's flags: it is on the list. Left set, it keeps a tile off the list for good.
 pub const LISTED: u8 = 1;
@@ -33,7 +34,7 @@ impl Agenda {
             for (sides, offsets) in (0..).zip(&mut self.offsets) {
                 offsets
                     .iter_mut()
-                    .zip(layout::ones(sides))
+                    .zip(bits::ones(sides))
                     .for_each(|(offset, side)| *offset = beside[side as usize]);
             }
         }

@@ -8,7 +8,7 @@ use super::agenda::{Agenda, LISTED};
 use super::layout::{self, Layout};
 use super::scope::{Cover, Scope};
 use super::tile::{self, Around, Clock, FREE, Lane, OBSTACLE, TILE_ROWS, Tile};
-use crate::{Pages, Pos, Result};
+use crate::{Pages, Pos, Result, bits};
 
 /// In a tile's flags: it has been filled from the grid.
 const OPEN: u8 = 2;
@@ -183,7 +183,7 @@ impl Front {
                 if A::WANTED {
                     let corner = layout.area::<L>(tile).min;
                     for lane in
-                        layout::ones(*changed & !tile::at_least::<S, L>(simd, old, OBSTACLE + 1))
+                        bits::ones(*changed & !tile::at_least::<S, L>(simd, old, OBSTACLE + 1))
                     {
                         arrivals.reached(layout::cell::<L>(corner, colour, lane), time);
                     }

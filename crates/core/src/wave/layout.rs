@@ -56,13 +56,3 @@ pub fn cell<L: Lane>(corner: Pos, colour: usize, lane: u32) -> Pos {
 pub fn colour(at: Pos) -> usize {
     ((at.row ^ at.col) % 2) as usize
 }
-
-/// The places of the ones in `bits`, lowest first.
-#[inline(always)]
-pub fn ones(mut bits: u64) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let place = (bits != 0).then(|| bits.trailing_zeros());
-        bits &= bits.wrapping_sub(1);
-        place
-    })
-}

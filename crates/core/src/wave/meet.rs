@@ -15,7 +15,7 @@ use super::layout;
 use super::scope::Scope;
 use super::tandem::Tandem;
 use super::tile::{self, Lane};
-use crate::{Cell, Pos, Result};
+use crate::{Cell, Pos, Result, bits};
 
 /// Tile visits that take about as long as starting a thread.
 pub const VISITS_FOR_A_THREAD: u64 = 20_000;
@@ -116,7 +116,7 @@ fn compare<S: Simd, L: Lane>(
             let full = out.clock.full;
             let met = tile::at_least::<S, L>(simd, *ours, full)
                 & tile::at_least::<S, L>(simd, *theirs, full);
-            for lane in layout::ones(met) {
+            for lane in bits::ones(met) {
                 let times = [(&*out, ours), (&*back, theirs)].map(|(front, lanes)| {
                     let stamp = bytemuck::cast_slice::<_, L>(lanes)[lane as usize].into();
                     front.clock.time(stamp, front.time - u64::from(colour != front.colour))
