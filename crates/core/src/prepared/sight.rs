@@ -76,10 +76,11 @@ impl Sight {
         for step in [[0, 1], [1, 0]] {
             self.straight(from, step, found);
         }
-        for (slant, quadrant) in [[1, 1], [1, -1]].into_iter().enumerate() {
-            if self.stops[slant][0].get(from) {
-                self.fan(from, quadrant, found);
-            }
+        if self.stops[0][0].get(from) {
+            self.fan(from, [1, 1], found);
+        }
+        if self.stops[1][0].get(from) {
+            self.fan(from, [1, -1], found);
         }
     }
 
@@ -87,10 +88,14 @@ impl Sight {
     #[inline(always)]
     pub fn entrances(&self, from: Point, found: &mut Vec<Point>) {
         found.extend(self.waypoints.get(from).then_some(from));
-        for [down, right] in [[1, 1], [1, -1], [-1, 1], [-1, -1]] {
-            self.straight(from, if down == right { [down, 0] } else { [0, right] }, found);
-            self.fan(from, [down, right], found);
+        for step in [[0, 1], [1, 0], [0, -1], [-1, 0]] {
+            self.straight(from, step, found);
         }
+        // Spelled out, so that each is compiled for its direction.
+        self.fan(from, [1, 1], found);
+        self.fan(from, [1, -1], found);
+        self.fan(from, [-1, 1], found);
+        self.fan(from, [-1, -1], found);
     }
 
     /// Whether one of the straightest ways is open. If it is not, a route needs waypoints.
@@ -137,27 +142,41 @@ impl Sight {
     fn fan(&self, mut at: Point, [down, right]: Point, found: &mut Vec<Point>) {
         let slant = usize::from(down != right);
         let lead = [down, if self.diagonals { right } else { 0 }];
-        let rays = [[0, right], [down, 0]];
-        let mut reach = [self.scan(slant, at, rays[0], i32::MAX) - 1, 0];
-        if self.diagonals {
-            reach[1] = self.scan(slant, at, rays[1], i32::MAX) - 1;
-        }
-        while (self.diagonals || reach[0] > 0) && self.can_step(at, lead) {
+        let mut along_row = self.scan(slant, at, [0, right], i32::MAX) - 1;
+        let mut along_column =
+            if self.diagonals { self.scan(slant, at, [down, 0], i32::MAX) - 1 } else { 0 };
+        // A diagonal step passes the first cell of each ray, so clear rays vouch for it.
+        while if self.diagonals {
+            along_row.min(along_column) > 0 || self.can_step(at, lead)
+        } else {
+            along_row > 0
+        } {
             at = moved(at, lead, 1);
             if self.stops[slant][0].get(at) {
-                found.extend(self.diagonals.then_some(at));
+                found.extend((self.diagonals && self.is_open(at)).then_some(at));
                 return;
             }
-            for (ray, reach) in rays.into_iter().zip(&mut reach) {
-                if *reach > 0
-                    && let steps = self.scan(slant, at, ray, *reach)
-                    && steps <= *reach
-                {
-                    let stop = moved(at, ray, steps);
-                    found.extend(self.is_open(stop).then_some(stop));
-                    *reach = steps - 1;
-                }
-            }
+            along_row = self.look(slant, at, [0, right], along_row, found);
+            along_column = self.look(slant, at, [down, 0], along_column, found);
         }
+    }
+
+    /// Looks `reach` steps along a ray, and returns how many of them are clear.
+    #[inline(always)]
+    fn look(
+        &self,
+        slant: usize,
+        from: Point,
+        ray: Point,
+        reach: i32,
+        found: &mut Vec<Point>,
+    ) -> i32 {
+        let steps = if reach > 0 { self.scan(slant, from, ray, reach) } else { 1 };
+        if steps > reach {
+            return reach;
+        }
+        let stop = moved(from, ray, steps);
+        found.extend(self.is_open(stop).then_some(stop));
+        steps - 1
     }
 }
