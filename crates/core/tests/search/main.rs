@@ -1,0 +1,9 @@
+//! Every question, held against a naive search on seeded random maps.
+
+mod contract;
+mod maps;
+mod oracle;
+mod questions;
+mod routes;
+mod tours;
+mod validate;

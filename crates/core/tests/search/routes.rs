@@ -1,0 +1,136 @@
+//! Routes and fields under every kind of rule.
+
+use fastrand::Rng;
+use patrol_core::{Cell, Planner, Pos, VectorLevel};
+
+use crate::maps::{Case, any_rule, for_seeds, patches};
+use crate::oracle;
+use crate::validate::{assert_cost, assert_valid, close, is_legal};
+
+/// Holds a field, and routes to several sets of goals, against the oracle.
+fn compare(rng: &mut Rng, case: &Case, planner: &mut Planner) {
+    let starts = case.ends(rng);
+    let expected = oracle::field(case, &starts);
+    let field = planner.field(&starts).unwrap();
+    for (at, (&found, &expected)) in case.positions().zip(field.iter().zip(&expected)) {
+        assert!(close(found, expected), "{starts:?} to {at}: {found}, not {expected}: {case}");
+    }
+    for _ in 0..4 {
+        let goals = case.ends(rng);
+        let best = goals.iter().map(|&at| expected[case.index(at)]).reduce(f64::min);
+        let route = planner.route_among(&starts, &goals).unwrap();
+        assert_cost(route.as_ref().map(|route| route.cost), best, case);
+        if let ([from], [to]) = (&starts[..], &goals[..]) {
+            assert_cost(planner.distance(*from, *to).unwrap(), best, case);
+        }
+        if let Some(route) = route {
+            assert_valid(case, &route, &starts, &goals);
+            assert_eq!(planner.check(&route.cells), Ok(Ok(route)));
+        }
+    }
+}
+
+#[test]
+fn small_maps_match_the_oracle() {
+    for_seeds(3000, |rng| {
+        let case = Case::any(rng, 9);
+        compare(rng, &case, &mut case.planner());
+    });
+}
+
+#[test]
+fn maps_of_several_tiles_match_the_oracle() {
+    for_seeds(120, |rng| {
+        let [rows, cols] = [(); 2].map(|()| [1, 2, 15, 31, 32, 33, 64, 65, 97][rng.usize(..9)]);
+        let case = Case::shaped(rng, rows, cols);
+        compare(rng, &case, &mut case.planner());
+    });
+}
+
+#[test]
+fn long_gaps_match_the_oracle() {
+    for_seeds(40, |rng| {
+        let case = Case { grid: patches(rng, 30, 45), ..Case::shaped(rng, 30, 45) };
+        let case = case.with_k(8.0 + rng.f64() * 12.0);
+        if case.grid.counts().free > 0 {
+            compare(rng, &case, &mut case.planner());
+        }
+    });
+}
+
+#[test]
+fn a_planner_forgets_earlier_questions_rules_and_cells() {
+    for_seeds(12, |rng| {
+        let mut case = Case::shaped(rng, 20, 40);
+        let mut planner = case.planner();
+        for _ in 0..12 {
+            case.rule = any_rule(rng);
+            planner.set_rule(case.rule);
+            for at in case.pick(rng, 6, Cell::Wall) {
+                let cell = Cell::ALL[rng.usize(..3)];
+                case.grid.set(at, cell).unwrap();
+                planner.set_cell(at, cell).unwrap();
+            }
+            compare(rng, &case, &mut planner);
+            let (starts, goals) = (case.ends(rng), case.ends(rng));
+            let fresh = case.planner().route_among(&starts, &goals);
+            assert_eq!(planner.route_among(&starts, &goals), fresh, "{case}");
+        }
+    });
+}
+
+#[test]
+fn large_routes_match_their_field_on_any_threads_and_vectors() {
+    for_seeds(30, |rng| {
+        let case = Case::shaped(rng, 200, 260);
+        let (starts, goals) = (case.ends(rng), case.ends(rng));
+        let mut planner = case.planner();
+        let field = planner.field(&starts).unwrap();
+        let best = goals.iter().map(|&at| field[case.index(at)]).reduce(f64::min);
+        let route = planner.route_among(&starts, &goals).unwrap();
+        assert_cost(route.as_ref().map(|route| route.cost), best, &case);
+        route.as_ref().inspect(|route| assert_valid(&case, route, &starts, &goals));
+        for (threads, level) in (1..).zip(VectorLevel::available()) {
+            planner.set_threads(threads);
+            planner.set_vector_level(level);
+            assert_eq!(planner.route_among(&starts, &goals).unwrap(), route, "{case}");
+        }
+    });
+}
+
+#[test]
+fn a_larger_k_is_never_worse_and_free_ends_can_swap() {
+    for_seeds(300, |rng| {
+        let case = Case::any(rng, 40);
+        let [from, to] = case.pick(rng, 2, Cell::Free)[..] else { unreachable!() };
+        let mut last = f64::INFINITY;
+        for k in [0.0, 0.5, 1.0, 1.3, 1.5, 2.0, 2.9, 4.0, 9.0, 30.0, 300.0, 7e4, 1e300] {
+            let mut planner = case.with_k(k).planner();
+            let there = planner.distance(from, to).unwrap();
+            assert_cost(planner.distance(to, from).unwrap(), there, &case);
+            let cost = there.unwrap_or(f64::INFINITY);
+            assert!(cost < last || close(cost, last), "k = {k}: {case}");
+            last = cost;
+        }
+    });
+}
+
+#[test]
+fn check_agrees_with_the_validator_on_random_walks() {
+    for_seeds(5000, |rng| {
+        let case = Case::any(rng, 6);
+        let mut cells = case.pick(rng, 1, Cell::Obstacle);
+        for _ in 0..rng.usize(..8) {
+            let Pos { row, col } = *cells.last().unwrap();
+            let [row, col] = [row, col].map(|x| x.wrapping_add_signed(rng.i32(-1..=1)));
+            cells.extend(case.grid.get((row, col)).map(|_| Pos { row, col }));
+        }
+        match case.planner().check(&cells).unwrap() {
+            Ok(route) => assert_valid(&case, &route, &cells[..1], &cells[cells.len() - 1..]),
+            Err(violation) => {
+                assert!(is_legal(&case, &cells[..violation.step]), "{case} {cells:?}");
+                assert!(!is_legal(&case, &cells[..=violation.step]), "{case} {cells:?}");
+            }
+        }
+    });
+}
