@@ -2,6 +2,8 @@
 
 mod scanner;
 mod sets;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::io::{Read, Write};

@@ -14,6 +14,7 @@ const BUFFER: usize = 128 << 10;
 const SENTINEL: u8 = b'$';
 /// How far [`Scanner::cells`] may write past the cells it finds.
 const SLACK: usize = 64;
+pub const LONGEST_TOKEN: usize = 256;
 
 pub struct Scanner<R> {
     source: R,
@@ -61,10 +62,10 @@ impl<R: Read> Scanner<R> {
         (self.ended, self.starved) = (count == 0, self.end < BUFFER);
         let data = &self.buffer[..self.end];
         let after_last_space = (0..data.len()).rev().find_map(|at| Some(at + space(&data[at..])?));
-        // A token that fills the buffer is bad however it goes on.
+        // An overlong token is bad however it goes on.
         self.whole = match after_last_space {
             Some(whole) if !self.ended => whole,
-            None if self.starved && !self.ended => 0,
+            None if self.end <= LONGEST_TOKEN && !self.ended => 0,
             _ => self.end,
         };
         Ok(())

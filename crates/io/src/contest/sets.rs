@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use patrol_core::Grid;
 
-use super::scanner::Scanner;
+use super::scanner::{LONGEST_TOKEN, Scanner};
 use crate::{Error, Result, quote};
 
 /// Cells in a batch: enough that threads seldom wait for each other, few enough for the cache.
@@ -183,6 +183,9 @@ impl<R: Read> Sets<R> {
 /// Decimal digits, as `scanf` reads them. A number past the range is as good as endless.
 #[inline]
 fn whole_number(text: &[u8]) -> Option<u64> {
+    if text.len() > LONGEST_TOKEN {
+        return None;
+    }
     let digits = text.strip_prefix(b"+").filter(|digits| !digits.is_empty()).unwrap_or(text);
     digits.iter().try_fold(0_u64, |number, byte| {
         byte.is_ascii_digit()
