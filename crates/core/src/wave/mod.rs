@@ -171,13 +171,11 @@ impl Wave {
         let least = least.max(apart.into());
         let enough = if want == Want::AnyRoute { u64::MAX - 1 } else { least };
 
-        let mut radius = 16;
+        let mut corridors = Corridor::widening(from, to, job.grid);
         while best.length.is_none_or(|length| length > enough) {
-            // A wider corridor pays while it is a small part of the whole, and may yet hold a
-            // route that needs no further proof.
+            // A wider corridor is worth a try while it may hold a route that needs no proof.
             let hopeful = best.length.is_none_or(|length| length - least < least / 32);
-            let corridor =
-                (hopeful && radius <= apart / 16).then_some(Corridor { from, to, radius });
+            let corridor = corridors.next().filter(|_| hopeful);
             let scope =
                 Scope { corridor, longest: best.length.map_or(u64::MAX, |length| length - 1) };
             if let Some(meeting) = meet::<L>(&mut self.fronts, job, ends, &scope, enough)? {
@@ -189,7 +187,6 @@ impl Wave {
             if corridor.is_none() {
                 break;
             }
-            radius *= 4;
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Which tiles a search may enter. This is all the goal direction that the wave has, and it is
 //! asked once a tile, so the steps themselves pay nothing for it.
 
-use crate::Pos;
+use crate::{Grid, Pos};
 
 /// A rectangle of cells, both corners included.
 #[derive(Clone, Copy, Debug)]
@@ -49,12 +49,24 @@ impl Cover {
 /// The cells near the straight line between two ends.
 #[derive(Clone, Copy, Debug)]
 pub struct Corridor {
-    pub from: Pos,
-    pub to: Pos,
-    pub radius: u32,
+    from: Pos,
+    to: Pos,
+    radius: u32,
 }
 
 impl Corridor {
+    /// The corridors to try before the full search. Together they cost a small part of it.
+    pub fn widening(from: Pos, to: Pos, grid: &Grid) -> impl Iterator<Item = Self> + use<> {
+        const NARROWEST: u32 = 16;
+        let apart = from.manhattan(to);
+        let flood = u64::from(apart).pow(2).min((grid.rows() * grid.cols()) as u64);
+        let widest = (flood / 24 / u64::from(apart.max(1))) as u32;
+        let wider = (0..8).rev().map(move |times| widest >> (2 * times));
+        let first = (apart >= 16 * NARROWEST).then_some(NARROWEST);
+        let radii = first.into_iter().chain(wider.filter(|&radius| radius >= 2 * NARROWEST));
+        radii.map(move |radius| Self { from, to, radius })
+    }
+
     #[inline(always)]
     fn holds(&self, area: Area) -> bool {
         let offset = |at: Pos| {
