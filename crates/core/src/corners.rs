@@ -10,6 +10,10 @@ use fearless_simd::{dispatch, prelude::*, u8x32, u8x64};
 use crate::wave::{Job, Wave};
 use crate::{Cell, Error, Grid, Pos, Progress, Result, VectorLevel, vector_level};
 
+/// Keeps fuel at most 128, so that any fuel but 0, negated, is at least a full tank. That refills
+/// free cells without a comparison.
+const MAX_K: u8 = 127;
+
 /// Finds the fewest straight moves from the top-left to the bottom-right cell of one grid after
 /// another. On grids of contest size it is many times faster than making a [`Grid`] of each.
 ///
@@ -58,16 +62,19 @@ impl CornerSolver {
             return Err(Error::CellCount { expected, found: codes.len() });
         }
         let walled = [codes[0], codes[expected - 1]].contains(&(Cell::Wall as u8));
-        if let Ok(k @ ..=254) = u8::try_from(k)
-            && !walled
-        {
+        if !walled {
+            let low_k = k.min(MAX_K.into()) as u8;
             let answer = dispatch!(self.level.simd(), simd => match rows.max(cols) {
-                ..=22 => in_registers::<_, 4, 11, 12, 52, 53>(simd, rows, cols, k, codes),
-                23..=32 => in_registers::<_, 9, 16, 17, 47, 48>(simd, rows, cols, k, codes),
+                ..=22 => in_registers::<_, 4, 11, 12, 52, 53>(simd, rows, cols, low_k, codes),
+                23..=32 => in_registers::<_, 9, 16, 17, 47, 48>(simd, rows, cols, low_k, codes),
                 _ => None,
             });
-            if let Some(answer) = answer {
-                return Ok(answer);
+            // No larger k could shorten a route that is itself within the limit.
+            let holds = |moves: &Option<u64>| {
+                k == low_k.into() || moves.is_some_and(|moves| moves <= low_k.into())
+            };
+            if let Some(moves) = answer.filter(holds) {
+                return Ok(moves);
             }
         }
         let grid = Grid::from_codes(rows, cols, codes)?;
@@ -202,7 +209,7 @@ fn step<S: Simd, const N: usize, const BESIDE: usize, const BELOW: usize, const 
         let beside = if ahead { here.slide::<BESIDE>(after) } else { before.slide::<BESIDE>(here) };
         let best =
             here.max(beside).max(before.slide::<ABOVE>(here).max(here.slide::<BELOW>(after)));
-        next[index] = best.simd_eq(0).select(zero, best.saturating_sub(*toll).max(*refill));
+        next[index] = best.saturating_sub(*toll).max((zero - best).min(*refill));
     }
     next
 }

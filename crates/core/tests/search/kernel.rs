@@ -158,6 +158,23 @@ fn limits_at_the_edges_of_the_lanes() {
 }
 
 #[test]
+fn the_corner_solver_on_a_winding_gap() {
+    // One passage of 13 rows of 21 cells, joined at alternate ends.
+    let cell = |Pos { row, col }| {
+        if row % 2 == 0 || col == [20, 0][row as usize / 2 % 2] {
+            Cell::Obstacle
+        } else {
+            Cell::Wall
+        }
+    };
+    let (cells, moves) = (codes(&Grid::from_fn(25, 21, cell).unwrap()), 13 * 20 + 24);
+    for k in [126, 127, 128, 255, moves - 1, moves, u32::MAX] {
+        let expected = (k >= moves).then_some(moves.into());
+        assert_eq!(CornerSolver::new(1).fewest_moves(25, 21, k, &cells), Ok(expected));
+    }
+}
+
+#[test]
 fn the_corner_solver_refuses_bad_cells() {
     let mut solver = CornerSolver::new(1);
     let error = solver.fewest_moves(2, 2, 1, &[0, 0, 7, 0]).unwrap_err();
