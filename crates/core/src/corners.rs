@@ -118,14 +118,14 @@ fn in_registers<
     let mut moves = goal as u64 % 2;
     loop {
         let before = evens;
-        let odds = step::<S, N, 1, MORE, BACK_HALF>(&evens, &odd, true);
+        let odds = step::<S, N, MORE, BACK_HALF>(&evens, &odd);
         if moves >= (rows + cols - 2) as u64 {
             let fuel = if goal % 2 == 0 { evens } else { odds };
             if fuel[goal / 128][goal / 2 % 64] > 0 {
                 return Some(Some(moves));
             }
         }
-        evens = step::<S, N, 63, HALF, BACK_MORE>(&odds, &even, false);
+        evens = step::<S, N, HALF, BACK_MORE>(&odds, &even);
         let mut changes = zero;
         for (now, before) in evens.iter().zip(before) {
             changes |= *now ^ before;
@@ -192,24 +192,23 @@ fn colours<S: Simd, const N: usize>(
     largest.simd_le(WALL).all_true().then_some(ground)
 }
 
-/// The fuel on one colour, a move after `fuel` on the other. Odd places have their second
-/// neighbour in the row a lane `ahead`, and even ones a lane behind.
+/// The fuel on one colour, a move after `fuel` on the other.
+///
+/// Two shifts reach all four neighbours: a cell, the cell `AHEAD` lanes on, and both of those
+/// `64 - BACK` lanes earlier.
 #[inline(always)]
-fn step<S: Simd, const N: usize, const BESIDE: usize, const BELOW: usize, const ABOVE: usize>(
+fn step<S: Simd, const N: usize, const AHEAD: usize, const BACK: usize>(
     fuel: &[u8x64<S>; N],
     ground: &[Ground<S>; N],
-    ahead: bool,
 ) -> [u8x64<S>; N] {
     let zero = u8x64::splat(fuel[0].simd, 0);
-    let mut next = [zero; N];
+    let (mut next, mut earlier) = ([zero; N], zero.slide::<AHEAD>(fuel[0]));
     for (index, Ground { toll, refill }) in ground.iter().enumerate() {
-        let here = fuel[index];
-        let before = if index > 0 { fuel[index - 1] } else { zero };
         let after = if index + 1 < N { fuel[index + 1] } else { zero };
-        let beside = if ahead { here.slide::<BESIDE>(after) } else { before.slide::<BESIDE>(here) };
-        let best =
-            here.max(beside).max(before.slide::<ABOVE>(here).max(here.slide::<BELOW>(after)));
+        let pair = fuel[index].max(fuel[index].slide::<AHEAD>(after));
+        let best = pair.max(earlier.slide::<BACK>(pair));
         next[index] = best.saturating_sub(*toll).max((zero - best).min(*refill));
+        earlier = pair;
     }
     next
 }
