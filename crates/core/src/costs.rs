@@ -26,6 +26,7 @@ pub struct Costs {
     values: Arc<Pages<f64>>,
     least: f64,
     most: f64,
+    typical: f64,
     has_walls: bool,
 }
 
@@ -45,7 +46,8 @@ impl Costs {
             return Err(Error::BadCost { at, found: values[index] });
         }
         let (least, most) = if least <= most { (least, most) } else { (1.0, 1.0) };
-        Ok(Self { rows, cols, values: Arc::new(values), least, most, has_walls })
+        let typical = sampled_median(&values).unwrap_or(least);
+        Ok(Self { rows, cols, values: Arc::new(values), least, most, typical, has_walls })
     }
 
     /// The number of rows.
@@ -66,6 +68,11 @@ impl Costs {
     /// The least and the greatest finite cost; both are 1 if there is none.
     pub fn range(&self) -> (f64, f64) {
         (self.least, self.most)
+    }
+
+    /// A middling cost. It tunes the search and has no bearing on what is best.
+    pub(crate) fn typical(&self) -> f64 {
+        self.typical
     }
 
     /// `grid` with a wall wherever the cost is not finite.
@@ -109,4 +116,14 @@ fn survey(values: &[f64]) -> (f64, f64, bool) {
     take(rest);
     let least = least.into_iter().fold(f64::INFINITY, f64::min);
     (least, most.into_iter().fold(0.0, f64::max), walls != [0; 8])
+}
+
+/// The median of the finite costs at a few places, spread by the golden ratio.
+fn sampled_median(values: &[f64]) -> Option<f64> {
+    let places = (0..values.len().min(255) as u32).map(|i| i.wrapping_mul(0x9e37_79b9));
+    let costs =
+        places.map(|place| values[((u64::from(place) * values.len() as u64) >> 32) as usize]);
+    let mut costs: Vec<_> = costs.filter(|cost| cost.is_finite()).collect();
+    let middle = costs.len().checked_sub(1)? / 2;
+    Some(*costs.select_nth_unstable_by(middle, f64::total_cmp).1)
 }

@@ -88,6 +88,11 @@ pub(super) fn measure_legal(setting: &Setting, cells: Vec<Pos>) -> Route {
     Route { cells, ..route }
 }
 
+/// Whether the rule allows a route whose cells are on the map.
+pub(super) fn is_legal(setting: &Setting, cells: &[Pos]) -> bool {
+    measure(setting, cells).is_ok()
+}
+
 /// All of a route but its cells, which must be on the map.
 fn measure(setting: &Setting, cells: &[Pos]) -> Result<Route, Violation> {
     let Walk { gaps, diagonals, broken } = walk(setting, cells);

@@ -1,6 +1,6 @@
 //! All that a search needs to know besides its ends.
 
-use crate::{Cell, Costs, Grid, Progress, Rule, VectorLevel, all_cores, vector_level};
+use crate::{Cell, Costs, Grid, Pos, Progress, Rule, VectorLevel, all_cores, gap, vector_level};
 
 /// The map, the rule and the means.
 #[derive(Clone)]
@@ -23,6 +23,22 @@ impl Setting {
 
     pub fn cells(&self) -> usize {
         self.grid.rows() * self.grid.cols()
+    }
+
+    /// The place in row order of `at`, which is on the map.
+    #[inline(always)]
+    pub fn index(&self, at: Pos) -> usize {
+        at.row as usize * self.grid.cols() + at.col as usize
+    }
+
+    /// The same setting with another limit, which must be valid.
+    pub fn with_k(&self, k: f64) -> Self {
+        Self { rule: self.rule.with_k(k).expect("a valid limit"), ..self.clone() }
+    }
+
+    /// Whether obstacles differ from both walls and free cells.
+    pub fn counts_gaps(&self) -> bool {
+        (1..gap::UNLIMITED).contains(&gap::limit(self.rule))
     }
 
     /// How many threads may run.

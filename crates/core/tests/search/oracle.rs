@@ -14,8 +14,8 @@ fn costs_after(case: &Case, starts: &[Pos], stops: &[Pos]) -> Vec<f64> {
     let mut best = vec![f64::INFINITY; grid.rows() * grid.cols()];
     let mut seen = HashSet::new();
     // The gap is `None` on a free cell and at the start. Costs are positive, so their bits sort.
-    let mut queue: BinaryHeap<Reverse<(u64, usize, Pos, Option<Halves>)>> =
-        starts.iter().map(|&at| Reverse((0, 0, at, None))).collect();
+    let mut queue: BinaryHeap<_> =
+        starts.iter().map(|&at| Reverse((0, 0, at, None::<Halves>))).collect();
     while let Some(Reverse((cost, mut visited, at, gap))) = queue.pop() {
         while stops.get(visited) == Some(&at) {
             visited += 1;

@@ -1,8 +1,16 @@
 //! A patrol through several stops.
 
+mod chain;
+mod order;
+
+use self::order::Matrix;
 use super::check::measure_legal;
-use crate::search::Seed;
 use crate::{Cell, Error, Planner, Pos, Result, Route};
+
+/// The most stops that a tour puts in order; it keeps a cost for every pair.
+const MOST_STOPS: usize = 5000;
+/// The work of a search from one stop to all others, in legs.
+const SURVEY: u64 = 16;
 
 /// What kind of tour is wanted. The default visits the stops as given and returns to the first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,39 +48,129 @@ pub enum TourAnswer {
 
 impl Planner {
     /// The best route through `stops`. A gap runs on through a stop that lies on an obstacle.
+    ///
+    /// In any order, the tour is the best one if at most 16 stops can move and all of these are
+    /// free. Otherwise it is the best one in a good order.
+    ///
+    /// ```
+    /// use patrol_core::{Planner, Pos, Rule, TourAnswer, TourOptions};
+    ///
+    /// let stops = [0, 3, 1, 4].map(|col| Pos::new(0, col));
+    /// let mut planner = Planner::new("00100".parse()?, Rule::new(1)?);
+    /// let answer = planner.tour(&stops, TourOptions { open: true, any_order: true })?;
+    /// let TourAnswer::Found(tour) = answer else { panic!("no tour") };
+    /// assert_eq!((tour.order, tour.route.length), (vec![0, 2, 1, 3], 4.0));
+    /// # Ok::<(), patrol_core::Error>(())
+    /// ```
     pub fn tour(&mut self, stops: &[Pos], options: TourOptions) -> Result<TourAnswer> {
         self.check_positions(stops, "stop")?;
-        if !options.open && self.grid().get(stops[0]) != Some(Cell::Free) {
+        if !options.open && !self.is_free(stops[0]) {
             return Err(Error::TourStart { at: stops[0] });
         }
-        let mut visits = stops.to_vec();
-        visits.extend((!options.open).then_some(stops[0]));
-        Ok(match self.chain(&visits)? {
-            Ok(cells) => TourAnswer::Found(Tour {
-                route: measure_legal(&self.setting, cells),
-                order: (0..stops.len()).collect(),
-                optimal: !options.any_order,
-            }),
+        // The places to be at, the return included. The first and the last one never move.
+        let places: Vec<_> =
+            stops.iter().chain((!options.open).then_some(&stops[0])).copied().collect();
+        let movable = places.get(1..places.len() - 1).unwrap_or_default();
+        let reorders = options.any_order && movable.len() > 1;
+        if reorders && stops.len() > MOST_STOPS {
+            return Err(Error::TooManyStops { found: stops.len(), limit: MOST_STOPS });
+        }
+        let each = 1 + if reorders { SURVEY } else { 0 };
+        self.setting.progress.start((places.len() as u64 - 1) * each);
+
+        let mut order: Vec<_> = (0..places.len()).collect();
+        if reorders {
+            let first = self.engines.costs(&self.setting, places[0], &places[1..])?;
+            if let Some(place) = first.iter().position(|cost| cost.is_infinite()) {
+                let least_k = self.least_k(&places[..1], &[places[place + 1]])?;
+                return Ok(TourAnswer::Blocked { stop: place + 1, least_k });
+            }
+            order = self.matrix(&places, first)?.good_order(&self.setting.progress)?;
+        }
+        let mut found = self.chain(&in_order(&places, &order))?;
+        if found.is_err()
+            && reorders
+            && let Some(other) = self.rearrange(&places, &order)?
+        {
+            found = self.chain(&in_order(&places, &other))?;
+            order = other;
+        }
+        Ok(match found {
+            Ok(cells) => {
+                let exact =
+                    movable.len() <= order::EXACT && movable.iter().all(|&at| self.is_free(at));
+                order.truncate(stops.len());
+                let route = measure_legal(&self.setting, cells);
+                TourAnswer::Found(Tour { route, order, optimal: !reorders || exact })
+            }
             Err(visit) => TourAnswer::Blocked {
-                stop: visit % stops.len(),
-                least_k: self.least_k_where(|p| Ok(p.chain(&visits[..=visit])?.is_ok()))?,
+                stop: order[visit] % stops.len(),
+                least_k: self.least_k_through(&in_order(&places, &order[..=visit]))?,
             },
         })
     }
 
-    fn chain(&mut self, visits: &[Pos]) -> Result<Result<Vec<Pos>, usize>> {
-        let mut ways = vec![(Seed::start(visits[0]), vec![visits[0]])];
-        for (visit, &to) in visits.iter().enumerate().skip(1) {
-            let seeds: Vec<_> = ways.iter().map(|way| way.0).collect();
-            let arrivals = crate::search::arrivals(&self.setting, &seeds, |at| at == to, false)?;
-            let extend = |(seed, from, cells): (Seed, usize, Vec<Pos>)| {
-                (seed, [&ways[from].1[..], &cells[1..]].concat())
-            };
-            ways = arrivals.0.into_iter().map(extend).collect();
-            if ways.is_empty() {
-                return Ok(Err(visit));
+    fn is_free(&self, at: Pos) -> bool {
+        self.grid().get(at) == Some(Cell::Free)
+    }
+
+    /// The costs between all places, given those from the first. Between free cells a cost is the
+    /// same both ways. For a stop on an obstacle it is a guess, as the gap is not carried.
+    fn matrix(&mut self, places: &[Pos], first: Vec<f64>) -> Result<Matrix> {
+        let mut rows = vec![first];
+        rows.extend(self.share_out(places.len() - 2, |planner, row| {
+            let costs =
+                planner.engines.costs(&planner.setting, places[row + 1], &places[row + 2..]);
+            planner.setting.progress.advance(SURVEY)?;
+            costs
+        })?);
+        Ok(Matrix::from_triangle(&rows))
+    }
+
+    /// A legal order, where `order` is not.
+    ///
+    /// A stop that can be visited from a free one and left again the same way fits anywhere.
+    /// Any other can lie only in the tour's first or last gap, if that begins or ends on an
+    /// obstacle. Up to five such stops are tried in every arrangement, and more in a likely one.
+    fn rearrange(&mut self, places: &[Pos], order: &[usize]) -> Result<Option<Vec<usize>>> {
+        let last = places.len() - 1;
+        if self.is_free(places[0]) && self.is_free(places[last]) {
+            return Ok(None);
+        }
+        let base = places.iter().copied().find(|&at| self.is_free(at));
+        let (mut easy, mut hard) = (Vec::new(), Vec::new());
+        for &place in &order[1..last] {
+            let visit = base.map(|base| self.is_passable(&[base, places[place], base]));
+            if visit.transpose()? == Some(true) { &mut easy } else { &mut hard }.push(place);
+        }
+        // The easy stops stand in the row as one, under the number of the first place.
+        hard.push(0);
+        let far = |place: usize, end: usize| i64::from(places[place].manhattan(places[end]));
+        hard.sort_by_key(|&place| match place {
+            0 => (1, 0),
+            _ if !self.is_free(places[0])
+                && (self.is_free(places[last]) || far(place, 0) <= far(place, last)) =>
+            {
+                (0, far(place, 0))
+            }
+            _ => (2, -far(place, last)),
+        });
+        let rows = if hard.len() <= 6 { order::permutations(&hard) } else { vec![hard] };
+        let orders = rows.iter().map(|row| {
+            let middle = row.iter().flat_map(|place| {
+                if *place == 0 { &easy[..] } else { std::slice::from_ref(place) }
+            });
+            [0].iter().chain(middle).chain([&last]).copied().collect::<Vec<_>>()
+        });
+        for order in orders.chain([(0..=last).collect()]) {
+            if self.is_passable(&in_order(places, &order))? {
+                return Ok(Some(order));
             }
         }
-        Ok(Ok(ways.swap_remove(0).1))
+        Ok(None)
     }
+}
+
+fn in_order(places: &[Pos], order: &[usize]) -> Vec<Pos> {
+    order.iter().map(|&place| places[place]).collect()
 }
