@@ -8,7 +8,7 @@ use super::agenda::{Agenda, LISTED};
 use super::layout::{self, Layout};
 use super::scope::{Cover, Scope};
 use super::tile::{self, Around, Clock, FREE, Lane, OBSTACLE, TILE_ROWS, Tile};
-use crate::{Pages, Pos, Result, bits};
+use crate::{Pages, Pos, Result};
 
 /// In a tile's flags: it has been filled from the grid.
 const OPEN: u8 = 2;
@@ -17,13 +17,13 @@ const ALONE: u8 = 4;
 
 /// Told of the cells that a wave reaches for the first time.
 pub trait Arrivals {
-    const WANTED: bool = true;
-    fn reached(&mut self, at: Pos, time: u64);
+    /// `vector` counts the colours of all tiles.
+    fn note<S: Simd, L: Lane>(&mut self, simd: S, vector: usize, lanes: u64, time: u64);
 }
 
 impl Arrivals for () {
-    const WANTED: bool = false;
-    fn reached(&mut self, _: Pos, _: u64) {}
+    #[inline(always)]
+    fn note<S: Simd, L: Lane>(&mut self, _: S, _: usize, _: u64, _: u64) {}
 }
 
 /// A tile is filled from the grid when the wave first touches it; until then it is all walls.
@@ -128,18 +128,18 @@ impl Front {
         arrivals: &mut impl Arrivals,
     ) {
         let (last_time, last_visit) = (self.time + steps, self.visits + visits);
-        dispatch!(job.level.simd(), simd => self.run::<_, L, _>(simd, job, scope, last_time, last_visit, arrivals));
+        dispatch!(job.level.simd(), simd => self.run::<_, L>(simd, job, scope, last_time, last_visit, arrivals));
     }
 
     #[inline(always)]
-    fn run<S: Simd, L: Lane, A: Arrivals>(
+    fn run<S: Simd, L: Lane>(
         &mut self,
         simd: S,
         job: &Job<'_>,
         scope: &Scope,
         last_time: u64,
         last_visit: u64,
-        arrivals: &mut A,
+        arrivals: &mut impl Arrivals,
     ) {
         let (layout, clock, stride) = (self.layout, self.clock, self.layout.stride);
         let (tiles, flags) = (&mut self.tiles[..layout.tiles], &mut self.flags[..layout.tiles]);
@@ -180,14 +180,8 @@ impl Front {
                 let old = tiles[tile].0[colour];
                 (tiles[tile].0[colour], *changed) =
                     tile::step::<S, L>(simd, colour, around, old, clock.full, stamp);
-                if A::WANTED {
-                    let corner = layout.area::<L>(tile).min;
-                    for lane in
-                        bits::ones(*changed & !tile::at_least::<S, L>(simd, old, OBSTACLE + 1))
-                    {
-                        arrivals.reached(layout::cell::<L>(corner, colour, lane), time);
-                    }
-                }
+                let first_time = *changed & !tile::at_least::<S, L>(simd, old, OBSTACLE + 1);
+                arrivals.note::<S, L>(simd, 2 * tile + colour, first_time, time);
             }
             self.agenda.renew::<S, L>(simd, colour, flags);
         }

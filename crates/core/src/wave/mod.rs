@@ -5,6 +5,7 @@
 //! bounds the full search.
 
 mod agenda;
+mod field;
 mod front;
 mod layout;
 mod meet;
@@ -13,7 +14,8 @@ mod tandem;
 mod tile;
 mod trace;
 
-use self::front::{Arrivals, Front};
+use self::field::flood;
+use self::front::Front;
 use self::meet::{Meeting, VISITS_FOR_A_THREAD, meet};
 use self::scope::{Area, Corridor, Cover, Scope};
 use self::tile::Lane;
@@ -44,11 +46,11 @@ impl Job<'_> {
 
 /// Calls a function with the narrowest [`Lane`] that holds the job's k.
 macro_rules! with_lane {
-    ($job:expr, $self:ident.$method:ident($($argument:expr),*)) => {
+    ($job:expr, $($function:ident).+($($argument:expr),*)) => {
         match $job.fuel() {
-            ..=u8::MAX_K => $self.$method::<u8>($($argument),*),
-            k if k <= u16::MAX_K => $self.$method::<u16>($($argument),*),
-            _ => $self.$method::<u32>($($argument),*),
+            ..=u8::MAX_K => $($function).+::<u8>($($argument),*),
+            k if k <= u16::MAX_K => $($function).+::<u16>($($argument),*),
+            _ => $($function).+::<u32>($($argument),*),
         }
     };
 }
@@ -98,30 +100,10 @@ impl Wave {
 
     /// Sets `out`, in row order, to the distances from the nearest start; infinity where none is.
     pub fn field(&mut self, job: &Job<'_>, starts: &[Pos], out: &mut [f64]) -> Result<()> {
-        out.fill(f64::INFINITY);
-        let mut field = Field { cols: job.grid.cols(), out };
-        for starts in by_colour(starts).iter().filter(|starts| !starts.is_empty()) {
-            with_lane!(job, self.flood(job, starts, &mut field))?;
-        }
-        Ok(())
-    }
-
-    fn flood<L: Lane>(
-        &mut self,
-        job: &Job<'_>,
-        starts: &[Pos],
-        field: &mut Field<'_>,
-    ) -> Result<()> {
-        let front = &mut self.fronts[0];
-        front.reset::<L>(job)?;
-        for &at in starts {
-            front.clear::<L>(job, at);
-            front.seed::<L>(job, at);
-            field.reached(at, 0);
-        }
-        while front.breadth() > 0 {
-            job.progress.check()?;
-            front.advance::<L>(job, &Scope::ALL, 1 << 16, 1 << 16, field);
+        for (index, starts) in
+            by_colour(starts).iter().filter(|starts| !starts.is_empty()).enumerate()
+        {
+            with_lane!(job, flood(&mut self.fronts[0], job, starts, out, index > 0))?;
         }
         Ok(())
     }
@@ -226,17 +208,4 @@ fn by_colour(cells: &[Pos]) -> [Vec<Pos>; 2] {
     cells.dedup();
     let (even, odd) = cells.into_iter().partition(|&at| layout::colour(at) == 0);
     [even, odd]
-}
-
-struct Field<'a> {
-    cols: usize,
-    out: &'a mut [f64],
-}
-
-impl Arrivals for Field<'_> {
-    #[inline(always)]
-    fn reached(&mut self, at: Pos, time: u64) {
-        let distance = &mut self.out[at.row as usize * self.cols + at.col as usize];
-        *distance = distance.min(time as f64);
-    }
 }
