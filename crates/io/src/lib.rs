@@ -7,6 +7,8 @@ mod frame;
 mod input;
 mod legend;
 mod map;
+mod table;
+mod text;
 
 pub use crs::{Crs, GeoKeys};
 pub use error::{Cause, Error, Result, file_name, printable, quote};
@@ -16,3 +18,4 @@ pub use legend::{Item, Legend, RosClass};
 pub use map::{
     Array, Dtype, Format, LoadOptions, Map, Origin, Source, Tally, Vocabulary, load, load_array,
 };
+pub use table::{Queries, Query, Stop, read_route, read_stops};

@@ -114,6 +114,6 @@ impl Raster for Opened<'_> {
     }
 
     fn send(&self, feed: &mut Feed<'_>) -> Result<()> {
-        self.array.send(feed.skip_to_rows(self.array.cols, 1), feed)
+        self.array.send(feed.skip_to_rows(self.array.cols), feed)
     }
 }

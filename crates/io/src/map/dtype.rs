@@ -97,15 +97,15 @@ impl Dtype {
     /// Writes the elements as bytes, and says whether they all are whole numbers up to 255.
     #[inline(always)]
     fn narrow(self, bytes: &[u8], out: &mut [u8]) -> bool {
-        // Gathers the bits by which any element differs from its byte.
+        // Gathers every bit that is set in any element.
         macro_rules! whole {
-            ($type:ty, $spare:expr) => {{
+            ($type:ty, $largest:expr) => {{
                 let mut all = 0;
                 self.convert(bytes, out, |raw| {
                     all |= <$type>::from_ne_bytes(raw);
                     <$type>::from_ne_bytes(raw) as u8
                 });
-                all & $spare == 0
+                all <= $largest
             }};
         }
         // Adding 2^(bits of the fraction) leaves a small whole number in the lowest bits.
@@ -129,11 +129,14 @@ impl Dtype {
             (b'f', 4) => float!(f32),
             (b'f', 8) => float!(f64),
             (b'f', _) => false,
-            (b'u', 1) => whole!(u8, 0),
-            (_, 1) => whole!(u8, 0x80),
-            (_, 2) => whole!(u16, !0xff),
-            (_, 4) => whole!(u32, !0xff),
-            _ => whole!(u64, !0xff),
+            (b'u', 1) => {
+                out.copy_from_slice(bytes);
+                true
+            }
+            (_, 1) => whole!(u8, 0x7f),
+            (_, 2) => whole!(u16, 0xff),
+            (_, 4) => whole!(u32, 0xff),
+            _ => whole!(u64, 0xff),
         }
     }
 

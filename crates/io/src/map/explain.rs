@@ -96,7 +96,7 @@ impl Map {
             }
         } else if !is_wall(origin.before_radius.as_ref()) {
             format!("it is within the --radius of {} of a wall", self.radius_in_words()?)
-        } else if self.costs.as_ref().is_some_and(|costs| !costs[index].is_finite()) {
+        } else if self.costs.as_ref().is_some_and(|costs| !costs.values()[index].is_finite()) {
             format!("its --cost in {} is infinite or no-data", layer_name(&origin.cost))
         } else {
             // A layer that cannot be read again is to blame only if no other is.

@@ -1,6 +1,6 @@
 //! Keep-out rasters and costs, laid over a map.
 
-use patrol_core::{Cell, Grid, GridBuilder, Pages, in_parallel};
+use patrol_core::{Cell, Costs, Grid, GridBuilder, Pages, in_parallel};
 
 use super::paint::Painter;
 use super::raster::{Header, Raster};
@@ -134,7 +134,7 @@ fn cost(
             }
         })?;
     }
-    map.costs = Some(values.into());
+    map.costs = Some(Costs::new(header.rows, header.cols, values)?);
     Ok(())
 }
 

@@ -18,13 +18,12 @@ pub use dtype::Dtype;
 pub use explain::Origin;
 pub use formats::Format;
 use paint::Painter;
-use patrol_core::{Cell, Grid, Progress};
+use patrol_core::{Cell, Costs, Grid, Progress};
 use raster::Raster;
 pub use tally::Tally;
 pub use vocabulary::Vocabulary;
 
 use crate::legend::flag;
-type Costs = std::sync::Arc<patrol_core::Pages<f64>>;
 use crate::{Cause, Error, Frame, Legend, Result};
 
 /// Where a layer's values come from.
@@ -113,8 +112,22 @@ pub struct Map {
 /// # Ok::<(), patrol_io::Error>(())
 /// ```
 pub fn load(path: impl AsRef<Path>, options: &LoadOptions<'_>) -> Result<Map> {
-    let source = Source::from(path.as_ref());
-    let map = source.with_raster(|raster| classify(raster, source.path(), options))?;
+    let path = path.as_ref();
+    let source = Source::from(path);
+    let mut sources =
+        options.keep_out.iter().chain(&options.cost).chain([&source]).filter_map(Source::path);
+    if sources.any(|path| path == Path::new("-")) && sources.any(|path| path == Path::new("-")) {
+        return Err(Error::new("standard input can serve as only one raster"));
+    }
+    let map = match options.set {
+        Some(number) => {
+            let (set, k) = formats::data_set::open(path, number)?;
+            let map =
+                classify(&set, source.path(), options).map_err(|error| error.in_file(path))?;
+            Map { k: Some(k), ..map }
+        }
+        None => source.with_raster(|raster| classify(raster, source.path(), options))?,
+    };
     map.with_layers(options)
 }
 

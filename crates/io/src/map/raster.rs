@@ -33,6 +33,10 @@ impl Block<'_> {
         }
     }
 
+    pub fn of_row(row: &crate::text::Row) -> Block<'_> {
+        if row.digits.is_empty() { Block::Numbers(&row.numbers) } else { Block::Bytes(&row.digits) }
+    }
+
     /// Writes the values to `out`, which is as long as the block, with NaN where there is none.
     pub fn write(self, out: &mut [f64]) {
         match self {
@@ -164,10 +168,9 @@ impl Feed<'_> {
         self.wanted.clone()
     }
 
-    /// The rows that hold the wanted cells, widened at the top to a multiple of `band`. The next
-    /// value sent is taken to be the first of them.
-    pub fn skip_to_rows(&mut self, cols: usize, band: usize) -> Range<usize> {
-        let first = self.wanted.start / cols / band * band;
+    /// The rows that hold the wanted cells. The next value sent is taken to be their first.
+    pub fn skip_to_rows(&mut self, cols: usize) -> Range<usize> {
+        let first = self.wanted.start / cols;
         self.next = first * cols;
         first..self.wanted.end.div_ceil(cols)
     }

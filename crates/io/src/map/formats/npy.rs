@@ -67,7 +67,7 @@ impl Npy {
     /// Reads a band of rows at a time, a piece from each column.
     fn send_by_column(&self, feed: &mut Feed<'_>) -> Result<()> {
         let (Header { rows, cols, .. }, size) = (&self.header, self.dtype.size());
-        let wanted = feed.skip_to_rows(*cols, 1);
+        let wanted = feed.skip_to_rows(*cols);
         let whole = rows * size <= 1024;
         let band = if whole { *rows } else { (1024.max(READ / cols) / size).min(wanted.len()) };
         let pitch = band * size + if whole { 0 } else { 64 };
