@@ -7,8 +7,7 @@
 use super::plane::{MARGIN, Plane, Point};
 use crate::bits::ones;
 
-/// A crossing must fit in a window of one word a row.
-pub const MAX_K: u32 = CENTRE as u32 - 1;
+/// The column of the first cell, in a window of one word a row.
 const CENTRE: usize = MARGIN as usize - 1;
 
 /// Tells `found` of each needed crossing from `from` to a cell later in row order, with its moves.

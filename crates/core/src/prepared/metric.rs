@@ -3,7 +3,7 @@
 use std::f64::consts::SQRT_2;
 
 use super::plane::Point;
-use crate::Moves;
+use crate::{Moves, gap};
 
 /// Lengths stop growing here, and a query that gets this far goes to the plain search.
 pub const FAR: u32 = 1_500_000_000;
@@ -26,6 +26,20 @@ impl Metric {
             Moves::King => (1, 1),
         };
         Self { straight, diagonal }
+    }
+
+    /// The weights of a straight and a diagonal move.
+    pub fn moves(self) -> [u32; 2] {
+        [self.straight, self.diagonal]
+    }
+
+    /// Twice the weight of the longest gap that a small `k` allows.
+    pub fn twice_gap(self, k: f64) -> u32 {
+        let halves = 0..=(2.0 * k) as u32;
+        let most_diagonal = if self.straight == 1 { 0 } else { *halves.end() };
+        let gaps = halves.flat_map(|a| (0..=most_diagonal).map(move |b| (a, b)));
+        let legal = gaps.filter(|&(a, b)| gap::fits(a.into(), b.into(), k));
+        legal.map(|(a, b)| a * self.straight + b * self.diagonal).max().unwrap_or(0)
     }
 
     /// The weight of the straightest way.

@@ -1,13 +1,14 @@
 //! A map prepared for many queries: a small graph with the same distances between free cells.
 //!
 //! Its waypoints are the corners that routes bend around ([`sight`]) and the ends of the gaps that
-//! they need ([`crossings`]). A query joins its two ends to the graph and runs A*, guided by the
+//! they need ([`crossings`], [`shortcuts`]). A query joins its two ends to the graph and runs A*, guided by the
 //! distances to a few landmarks if those have been worth finding.
 
 mod crossings;
 mod graph;
 mod metric;
 mod plane;
+mod shortcuts;
 mod sight;
 
 use bytemuck::{Pod, Zeroable};
@@ -16,11 +17,14 @@ use fearless_simd::{dispatch, i32x16, prelude::*};
 use self::graph::{Edge, Graph, GraphSearch, Link};
 use self::metric::{FAR, Metric};
 use self::plane::{Plane, Point, moved, point};
+use self::shortcuts::Shortcuts;
 use self::sight::Sight;
 use crate::search::Setting;
 use crate::{Error, Moves, Pages, Pos, Result, in_parallel};
 
 const LANDMARKS: usize = 12;
+/// The cells that a gap can reach must fit in a window of one word a row.
+const K_BELOW: f64 = 30.0;
 /// Past this many free cells beside closed ones, or this many edges, the graph is not small.
 const MOST_SHORE: usize = 1 << 23;
 const MOST_EDGES: usize = 1 << 25;
@@ -50,27 +54,46 @@ pub struct Scratch {
     exits: Vec<bool>,
 }
 
-/// The layer of the grid that is closed and the longest gap to cross, if the rule can be prepared.
-fn plan(setting: &Setting) -> Option<(usize, u32)> {
-    let rule = setting.rule;
-    let four = rule.moves == Moves::Four;
-    match rule.k() {
-        _ if setting.costs.is_some() || rule.cut_corners && !four => None,
-        k if k < 1.0 => Some((0, 0)),
-        k if k >= 2.0 * setting.cells() as f64 => Some((1, 0)),
-        k if four && k as u32 <= crossings::MAX_K => Some((0, k as u32)),
-        _ => None,
+/// The layer of the grid that is closed and the longest gap in it, if the rule can be prepared.
+fn plan(setting: &Setting) -> Option<(usize, f64)> {
+    match setting.rule.k() {
+        _ if setting.costs.is_some() => None,
+        ..1.0 => Some((0, 0.0)),
+        k @ ..K_BELOW => Some((0, k)),
+        k => (k >= 2.0 * setting.cells() as f64).then_some((1, 0.0)),
     }
 }
 
-/// The open cells that have one of `beside` next to them.
-fn shore(closed: &Plane, beside: impl Fn(Point) -> u64) -> Result<Plane> {
-    let around = |at| {
-        [[0, 1], [1, 0], [0, -1], [-1, 0]]
-            .iter()
-            .fold(0, |any, &step| any | beside(moved(at, step, 1)))
-    };
+/// The open cells that have one of `beside` next to them, on a diagonal too if the rule has those.
+fn shore(setting: &Setting, closed: &Plane, beside: impl Fn(Point) -> u64) -> Result<Plane> {
+    let steps = [[0, 1], [1, 0], [0, -1], [-1, 0], [1, 1], [1, -1], [-1, 1], [-1, -1]];
+    let steps = &steps[..if setting.rule.moves == Moves::Four { 4 } else { 8 }];
+    let around = |at| steps.iter().fold(0, |any, &step| any | beside(moved(at, step, 1)));
     closed.map(0, |at| around(at) & !closed.window(at))
+}
+
+/// The ways between open cells that leave open ground and are needed, with their weights.
+fn needed_ways(setting: &Setting, closed: &Plane, k: f64) -> Result<Vec<Vec<(Point, Point, u32)>>> {
+    let (moves, level) = (setting.rule.moves, setting.level.simd());
+    let cut_corners = setting.rule.cut_corners && moves != Moves::Four;
+    if k == 0.0 && !cut_corners {
+        return Ok(Vec::new());
+    }
+    let walls = Plane::of(&setting.grid, 1)?;
+    let passable = |at| closed.window(at) & if cut_corners { u64::MAX } else { !walls.window(at) };
+    let shore: Vec<_> = shore(setting, closed, passable)?.ones().collect();
+    gather(setting, &shore, |points, ways| {
+        if moves == Moves::Four {
+            dispatch!(level, _simd => for &from in points {
+                crossings::crossings(closed, &walls, from, k as u32, |to, weight| ways.push((from, to, weight)));
+            });
+        } else {
+            let mut search = Shortcuts::new(closed, &walls, Metric::new(moves), k, cut_corners);
+            dispatch!(level, simd => for &from in points {
+                search.from(simd, from, |to, weight| ways.push((from, to, weight)));
+            });
+        }
+    })
 }
 
 impl Prepared {
@@ -87,12 +110,13 @@ impl Prepared {
             return Ok(f64::INFINITY);
         };
         let closed = Plane::of(&setting.grid, layer)?;
-        let shore: usize = shore(&closed, |at| closed.window(at))?
+        let shore: usize = shore(setting, &closed, |at| closed.window(at))?
             .words
             .iter()
             .map(|word| word.count_ones() as usize)
             .sum();
-        let each = 100e-9 + 3e-9 * f64::from(k * k);
+        let each = 100e-9
+            + 3e-9 * if setting.rule.moves == Moves::Four { k * k } else { k * (k + 4.0).powi(2) };
         Ok(if shore > MOST_SHORE { f64::INFINITY } else { least + each * shore as f64 })
     }
 
@@ -106,17 +130,7 @@ impl Prepared {
     pub fn new(setting: &Setting) -> Result<Self> {
         let (layer, k) = plan(setting).expect("the price is finite");
         let (closed, metric) = (Plane::of(&setting.grid, layer)?, Metric::new(setting.rule.moves));
-        let mut gaps = Vec::new();
-        if k > 0 {
-            let walls = Plane::of(&setting.grid, 1)?;
-            let shore: Vec<_> =
-                shore(&closed, |at| closed.window(at) & !walls.window(at))?.ones().collect();
-            gaps = gather(setting, &shore, |points, gaps| {
-                dispatch!(setting.level.simd(), _simd => for &from in points {
-                    crossings::crossings(&closed, &walls, from, k, |to, moves| gaps.push((from, to, moves)));
-                });
-            })?;
-        }
+        let gaps = needed_ways(setting, &closed, k)?;
         let ends = gaps.iter().flatten().flat_map(|&(from, to, _)| [from, to]);
         let sight = Sight::new(closed, ends, setting.rule.moves != Moves::Four)?;
         let points: Vec<_> = sight.waypoints().collect();
@@ -132,7 +146,7 @@ impl Prepared {
         edges.push(
             gaps.iter()
                 .flatten()
-                .map(|&(from, to, moves)| [sight.number(from), sight.number(to), moves])
+                .map(|&(from, to, weight)| [sight.number(from), sight.number(to), weight])
                 .collect(),
         );
         let graph = Graph::new(points.len(), &edges)?;

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use patrol_core::{Cell, Grid, Moves, Planner, Pos, Rule, VectorLevel};
 
-use crate::maps::{Case, MOVES, any_grid, for_seeds};
+use crate::maps::{Case, any_grid, any_rule, for_seeds};
 use crate::{oracle, validate};
 
 fn check_batch(rng: &mut Rng, case: &Case, planner: &mut Planner, goals_each: usize) {
@@ -30,13 +30,12 @@ fn check_batch(rng: &mut Rng, case: &Case, planner: &mut Planner, goals_each: us
 fn prepared_rules() {
     let levels = VectorLevel::available();
     for_seeds(250, |rng| {
-        let moves = MOVES[rng.usize(..5) % 3];
-        let limits: &[f64] = match moves {
-            Moves::Four => &[0.0, 1.0, 2.0, 3.5, 6.0, 30.0, 31.0, f64::INFINITY],
-            _ => &[0.0, 0.0, 0.9, f64::INFINITY],
-        };
-        let rule = Rule::new(*rng.choice(limits).unwrap()).unwrap().with_moves(moves);
-        let (rows, cols) = (rng.usize(1..40), rng.usize(1..80));
+        let mut rule = any_rule(rng);
+        if rng.u8(..20) == 0 {
+            rule = rule.with_k(rng.f64() * 4.0 + 27.0).unwrap();
+        }
+        let side = if rule.k() > 20.0 && rule.k().is_finite() { 8 } else { 30 };
+        let (rows, cols) = (rng.usize(1..side), rng.usize(1..80));
         let case = Case::new(any_grid(rng, rows, cols), rule);
         let mut planner = case.planner();
         planner.set_threads(rng.usize(1..4));
@@ -90,4 +89,15 @@ fn bad_and_empty_batches() {
     assert_eq!(planner.batch(&[]), Ok(vec![]));
     assert!(planner.batch(&[(Pos::new(0, 0), Pos::new(0, 1))]).is_err());
     assert!(planner.batch(&[(Pos::new(1, 0), Pos::new(0, 0))]).is_err());
+}
+
+#[test]
+fn a_gap_is_measured_from_its_true_first_move() {
+    // Half a straight move, then two and a half diagonals: 4.04.
+    let grid: Grid = "01222/22122/22212/22220".parse().unwrap();
+    let queries = [(Pos::new(0, 0), Pos::new(3, 4)); 5000];
+    for (k, expected) in [(4.0, f64::INFINITY), (4.04, 1.0 + 3.0 * 2f64.sqrt())] {
+        let rule = Rule::new(k).unwrap().with_moves(Moves::Eight).with_cut_corners(true);
+        assert_eq!(Planner::new(grid.clone(), rule).batch(&queries).unwrap()[4999], expected);
+    }
 }
