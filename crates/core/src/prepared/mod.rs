@@ -6,34 +6,30 @@
 
 mod crossings;
 mod graph;
+mod landmarks;
 mod metric;
 mod plane;
+mod query;
 mod shortcuts;
 mod sight;
 
-use bytemuck::{Pod, Zeroable};
-use fearless_simd::{dispatch, i32x16, prelude::*};
+use fearless_simd::dispatch;
 
-use self::graph::{Edge, Graph, GraphSearch, Link};
-use self::metric::{FAR, Metric};
-use self::plane::{Plane, Point, moved, point};
+use self::graph::{Edge, Graph};
+use self::landmarks::Marks;
+use self::metric::Metric;
+use self::plane::{Plane, Point, moved};
+pub use self::query::Scratch;
 use self::shortcuts::Shortcuts;
 use self::sight::Sight;
 use crate::search::Setting;
-use crate::{Error, Moves, Pages, Pos, Result, in_parallel};
+use crate::{Error, Moves, Pages, Result, in_parallel};
 
-const LANDMARKS: usize = 12;
 /// The cells that a gap can reach must fit in a window of one word a row.
 const K_BELOW: f64 = 30.0;
 /// Past this many free cells beside closed ones, or this many edges, the graph is not small.
 const MOST_SHORE: usize = 1 << 23;
 const MOST_EDGES: usize = 1 << 25;
-
-/// A point's four bearings, then its distances from the landmarks. No way between two points is
-/// shorter than the largest difference.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct Marks([i32; 4 + LANDMARKS]);
 
 pub struct Prepared {
     sight: Sight,
@@ -42,16 +38,6 @@ pub struct Prepared {
     graph: Graph,
     marks: Pages<Marks>,
     has_landmarks: bool,
-}
-
-/// One thread's working memory.
-#[derive(Default)]
-pub struct Scratch {
-    search: GraphSearch,
-    seen: Vec<Point>,
-    ends: [Vec<Link>; 2],
-    /// For each waypoint, whether the goal is linked to it.
-    exits: Vec<bool>,
 }
 
 /// The layer of the grid that is closed and the longest gap in it, if the rule can be prepared.
@@ -120,12 +106,6 @@ impl Prepared {
         Ok(if shore > MOST_SHORE { f64::INFINITY } else { least + each * shore as f64 })
     }
 
-    /// Roughly what [`add_landmarks`](Self::add_landmarks) takes; infinity once it is done.
-    pub fn landmark_price(&self) -> f64 {
-        let one = 40e-9 * self.points.len() as f64 + 3e-9 * self.graph.link_count() as f64;
-        if self.has_landmarks { f64::INFINITY } else { 50e-6 + LANDMARKS as f64 * one }
-    }
-
     /// Prepares a map whose [`price`](Self::price) is finite. May run out of memory.
     pub fn new(setting: &Setting) -> Result<Self> {
         let (layer, k) = plan(setting).expect("the price is finite");
@@ -155,121 +135,6 @@ impl Prepared {
             marks.0[..4].copy_from_slice(&metric.bearings(at));
         }
         Ok(Self { sight, metric, points, graph, marks, has_landmarks: false })
-    }
-
-    /// Finds the distances from landmarks spread around the rim of the graph's largest part.
-    pub fn add_landmarks(&mut self, setting: &Setting) -> Result<()> {
-        let (graph, points) = (&self.graph, &self.points);
-        let mut sizes = vec![0_u32; points.len()];
-        graph.parts.iter().for_each(|&part| sizes[part as usize] += 1);
-        if let Some(largest) = (0..points.len() as u32).max_by_key(|&part| sizes[part as usize]) {
-            // Every corner of the map, and two places along each side.
-            let rim = (0..4)
-                .flat_map(|y| (0..4).map(move |x| [y, x]))
-                .filter(|at| at.iter().any(|third| third % 3 == 0));
-            let last = setting.grid.last();
-            let rim: Vec<_> =
-                rim.map(|[y, x]| point(Pos::new(last.row / 3 * y, last.col / 3 * x))).collect();
-            let columns = in_parallel(rim.chunks(LANDMARKS.div_ceil(setting.threads())), |rim| {
-                let mut search = GraphSearch::default();
-                let distances = |&place: &Point| {
-                    setting.progress.check()?;
-                    let members =
-                        (0..points.len() as u32).filter(|&at| graph.parts[at as usize] == largest);
-                    let landmark = members.min_by_key(|&at| {
-                        Metric::new(Moves::Four).between(place, points[at as usize])
-                    });
-                    let mut column = vec![0; points.len()];
-                    search.run(
-                        graph,
-                        &[[landmark.unwrap_or(largest), 0]],
-                        |_| 0,
-                        |at, weight| {
-                            column[at as usize] = weight as i32;
-                            u32::MAX
-                        },
-                    );
-                    Ok(column)
-                };
-                rim.iter().map(distances).collect::<Vec<Result<_>>>()
-            });
-            let columns = columns.into_iter().flatten().collect::<Result<Vec<_>>>()?;
-            for (at, marks) in self.marks.iter_mut().enumerate() {
-                marks.0[4..].iter_mut().zip(&columns).for_each(|(mark, column)| *mark = column[at]);
-            }
-        }
-        self.has_landmarks = true;
-        Ok(())
-    }
-
-    /// The length of the best route, infinity if there is none, or `None` if the graph cannot
-    /// tell: an end is on an obstacle, or the route is too long for its integers.
-    pub fn distance(
-        &self,
-        setting: &Setting,
-        scratch: &mut Scratch,
-        from: Pos,
-        to: Pos,
-    ) -> Option<f64> {
-        let (from, to) = (point(from), point(to));
-        if !self.sight.is_open(from) || !self.sight.is_open(to) {
-            return None;
-        }
-        match dispatch!(setting.level.simd(), simd => self.weight(simd, scratch, from, to)) {
-            u32::MAX => Some(f64::INFINITY),
-            weight => (weight < FAR).then(|| self.metric.length(weight)),
-        }
-    }
-
-    #[inline(always)]
-    fn weight<S: Simd>(&self, simd: S, scratch: &mut Scratch, from: Point, to: Point) -> u32 {
-        let Scratch { search, seen, ends, exits } = scratch;
-        if self.sight.is_clear(from, to) {
-            return self.metric.between(from, to);
-        }
-        for (links, end) in ends.iter_mut().zip([from, to]) {
-            self.sight.entrances(end, seen);
-            links.clear();
-            for at in seen.drain(..) {
-                links.push([self.sight.number(at), self.metric.between(end, at)]);
-            }
-        }
-        let ([sources, goals], marks) = (ends, &self.marks[..]);
-        let part = |at: u32| self.graph.parts[at as usize];
-        sources.retain(|source| goals.iter().any(|goal| part(goal[0]) == part(source[0])));
-
-        // The goal is no waypoint, so its marks are a range: by way of its links, no waypoint
-        // with marks outside the range is nearer to the goal than it is to the range.
-        let (mut low, mut high) =
-            (i32x16::splat(simd, i32::MAX), i32x16::splat(simd, -(FAR as i32)));
-        exits.resize(marks.len(), false);
-        for &[at, weight] in &*goals {
-            let marks = i32x16::load_array_ref(simd, &marks[at as usize].0);
-            (low, high) =
-                (low.min(marks.saturating_add(weight as i32)), high.max(marks - weight as i32));
-            exits[at as usize] = true;
-        }
-        for range in [&mut low, &mut high] {
-            range.as_mut_slice()[..4].copy_from_slice(&self.metric.bearings(to));
-        }
-        let mut best = u32::MAX;
-        search.run(
-            &self.graph,
-            sources,
-            #[inline(always)]
-            |at| {
-                let marks = i32x16::load_array_ref(simd, &marks[at as usize].0);
-                (low - marks).max(marks - high).reduce_max().max(0) as u32
-            },
-            |at, weight| {
-                if exits[at as usize] {
-                    best = best.min(weight + self.metric.between(self.points[at as usize], to));
-                }
-                best
-            },
-        );
-        goals.iter().for_each(|&[at, _]| exits[at as usize] = false);
-        best
     }
 }
 
