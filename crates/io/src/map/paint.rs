@@ -1,7 +1,7 @@
 //! Turning values into kinds of cell. Every legend becomes a list of strokes, each of which gives
 //! one range of values a kind, over whatever the strokes before it gave.
 
-use fearless_simd::dispatch;
+use fearless_simd::{dispatch, f64x8, mask8x64, prelude::*, u8x64};
 use patrol_core::{Cell, Grid, GridBuilder, GridPart, Progress, in_parallel, vector_level};
 
 use super::Vocabulary;
@@ -10,13 +10,18 @@ use crate::{Item, Legend, Result};
 
 /// The code of a value that nothing names. A grid refuses it.
 const UNNAMED: u8 = 3;
-const CHUNK: usize = 2048;
+const CHUNK: usize = 4096;
+const LANES: usize = 64;
+
+type Lanes = [u8; LANES];
 
 /// The values from `low` to `high`, or the cells without a value if both are NaN.
 #[derive(Clone, Copy, Debug)]
 struct Stroke {
     low: f64,
     high: f64,
+    /// The first and the last byte among them.
+    bytes: Option<(u8, u8)>,
     code: u8,
     /// The entry to mark as matched when a cell is hit.
     entry: Option<usize>,
@@ -69,7 +74,18 @@ impl Painter {
 
     fn add(&mut self, vocabulary: &Vocabulary, kind: Cell, item: Item, watched: bool) {
         let (code, entry) = (kind as u8, watched.then_some(self.entries));
-        vocabulary.ranges(item, |low, high| self.strokes.push(Stroke { low, high, code, entry }));
+        vocabulary.ranges(item, |low, high| {
+            let last = high as u8;
+            let first = (low as u8).saturating_add(u8::from(f64::from(low as u8) < low));
+            let some = first <= last && low <= first.into() && high >= last.into();
+            self.strokes.push(Stroke {
+                low,
+                high,
+                bytes: some.then_some((first, last)),
+                code,
+                entry,
+            });
+        });
         self.entries += usize::from(watched);
     }
 
@@ -108,7 +124,7 @@ impl Painter {
         mut part: GridPart<'_>,
         progress: &Progress,
     ) -> Result<Vec<bool>> {
-        let (mut matched, mut codes) = (vec![false; self.entries], [0; CHUNK]);
+        let (mut matched, mut codes) = (vec![false; self.entries], [[0; LANES]; CHUNK / LANES]);
         let level = vector_level().simd();
         raster.read(part.cells(), progress, |block| {
             if let (true, Block::Bytes(codes)) = (self.identity, block) {
@@ -116,61 +132,110 @@ impl Painter {
             }
             for first in (0..block.len()).step_by(CHUNK) {
                 let block = block.slice(first..block.len().min(first + CHUNK));
-                let codes = &mut codes[..block.len()];
-                dispatch!(level, _simd => self.paint(block, codes, &mut matched));
-                part.push(codes)?;
+                dispatch!(level, simd => self.paint(simd, block, &mut codes, &mut matched));
+                part.push(&codes.as_flattened()[..block.len()])?;
             }
             Ok(())
         })?;
         Ok(matched)
     }
 
+    /// Paints whole vectors of cells, and then the rest as one more, padded with the last cell.
     #[inline(always)]
-    fn paint(&self, block: Block<'_>, codes: &mut [u8], matched: &mut [bool]) {
-        codes.fill(self.ground);
-        for &Stroke { low, high, code, entry } in &self.strokes {
-            let (first, last) = (low.ceil().max(0.0), high.floor().min(255.0));
-            let (no_byte, first, last) = (low.is_nan() || first > last, first as u8, last as u8);
-            let inside = |value: u8| (first <= value) & (value <= last);
-            let hit = match block {
-                Block::Numbers(values) if low.is_nan() => {
-                    stroke(codes, code, values.iter().map(|value| value.is_nan()))
-                }
-                Block::Numbers(values) => stroke(
-                    codes,
-                    code,
-                    values.iter().map(|&value| (low <= value) & (value <= high)),
-                ),
-                Block::Masked(_, mask) if low.is_nan() => {
-                    stroke(codes, code, mask.iter().map(|&gone| gone != 0))
-                }
-                _ if no_byte => false,
-                Block::Masked(values, mask) => stroke(
-                    codes,
-                    code,
-                    values.iter().zip(mask).map(|(&v, &gone)| inside(v) & (gone == 0)),
-                ),
+    fn paint<S: Simd>(&self, simd: S, block: Block<'_>, codes: &mut [Lanes], matched: &mut [bool]) {
+        let whole = block.len() / LANES;
+        self.paint_vectors(simd, block, &mut codes[..whole], matched);
+        if whole * LANES < block.len() {
+            let last = &mut codes[whole..=whole];
+            match block.slice(whole * LANES..block.len()) {
                 Block::Bytes(values) => {
-                    stroke(codes, code, values.iter().map(|&value| inside(value)))
+                    self.paint_vectors(simd, Block::Bytes(&padded(values)), last, matched)
                 }
-            };
-            if let Some(entry) = entry {
-                matched[entry] |= hit;
+                Block::Masked(values, mask) => {
+                    self.paint_vectors(
+                        simd,
+                        Block::Masked(&padded(values), &padded(mask)),
+                        last,
+                        matched,
+                    );
+                }
+                Block::Numbers(values) => {
+                    self.paint_vectors(simd, Block::Numbers(&padded(values)), last, matched)
+                }
             }
+        }
+    }
+
+    #[inline(always)]
+    fn paint_vectors<S: Simd>(
+        &self,
+        simd: S,
+        block: Block<'_>,
+        codes: &mut [Lanes],
+        matched: &mut [bool],
+    ) {
+        let mut ground = Some(u8x64::splat(simd, self.ground));
+        for &Stroke { low, high, bytes, code, entry } in &self.strokes {
+            let (code, mut any) = (u8x64::splat(simd, code), mask8x64::splat(simd, false));
+            // Closures would be compiled without the vector instructions.
+            macro_rules! stroke {
+                ($item:pat in $items:expr => $hit:expr) => {{
+                    for (codes, $item) in codes.iter_mut().zip($items) {
+                        let hit: mask8x64<S> = $hit;
+                        let old = ground.unwrap_or(u8x64::load_array_ref(simd, codes));
+                        *codes = hit.select(code, old).to_array();
+                        any |= hit;
+                    }
+                    ground = None;
+                }};
+            }
+            match (block, bytes) {
+                (Block::Numbers(values), _) => stroke!(values in values.as_chunks::<LANES>().0 => {
+                    let mut bits = 0;
+                    for (at, values) in values.as_chunks::<8>().0.iter().enumerate() {
+                        let values = f64x8::load_array_ref(simd, values);
+                        let hit = if low.is_nan() {
+                            !values.simd_eq(values)
+                        } else {
+                            values.simd_ge(low) & values.simd_le(high)
+                        };
+                        bits |= hit.to_bitmask() << (8 * at);
+                    }
+                    mask8x64::from_bitmask(simd, bits)
+                }),
+                (Block::Masked(_, mask), _) if low.is_nan() => {
+                    stroke!(mask in mask.as_chunks().0 => !u8x64::load_array_ref(simd, mask).simd_eq(0));
+                }
+                (Block::Masked(values, mask), Some(bytes)) => {
+                    stroke!((values, mask) in values.as_chunks().0.iter().zip(mask.as_chunks().0) => {
+                        within(simd, values, bytes) & u8x64::load_array_ref(simd, mask).simd_eq(0)
+                    });
+                }
+                (Block::Bytes(values), Some(bytes)) => {
+                    stroke!(values in values.as_chunks().0 => within(simd, values, bytes));
+                }
+                (_, None) => {}
+            }
+            if let Some(entry) = entry {
+                matched[entry] |= any.any_true();
+            }
+        }
+        if ground.is_some() {
+            codes.fill([self.ground; LANES]);
         }
     }
 }
 
-/// Sets `code` wherever there is a hit, and says whether there was one.
 #[inline(always)]
-fn stroke(codes: &mut [u8], code: u8, hits: impl Iterator<Item = bool>) -> bool {
-    let mut any = 0;
-    for (old, hit) in codes.iter_mut().zip(hits) {
-        let mask = u8::from(hit).wrapping_neg();
-        *old = *old & !mask | code & mask;
-        any |= mask;
-    }
-    any != 0
+fn within<S: Simd>(simd: S, values: &Lanes, (first, last): (u8, u8)) -> mask8x64<S> {
+    (u8x64::load_array_ref(simd, values) - first).simd_le(last - first)
+}
+
+#[inline(always)]
+fn padded<T: Copy>(few: &[T]) -> [T; LANES] {
+    let mut lanes = [few[few.len() - 1]; LANES];
+    lanes[..few.len()].copy_from_slice(few);
+    lanes
 }
 
 /// The defaults that hold where `legend` is silent: under `--free`, only no-data and ROS's walls.

@@ -16,6 +16,32 @@ pub(crate) fn leading_whole(text: &[u8]) -> (u32, usize) {
     (whole, len)
 }
 
+/// The number that starts `text` and its length, if it is like `-12.5` and a separator follows.
+/// Up to 15 digits and a power of ten are exact as floats, so their quotient is rounded rightly.
+#[inline(always)]
+fn short_decimal(text: &[u8], separator: Separator) -> Option<(f64, usize)> {
+    const TENS: [f64; 16] =
+        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+    let text = text.first_chunk::<16>()?;
+    let start = usize::from(text[0] == b'-');
+    let (mut whole, mut len) = (0, start);
+    let mut digits = |len: &mut usize| {
+        let first = *len;
+        while let digit @ b'0'..=b'9' = text.get(*len)? {
+            (whole, *len) = (whole * 10 + i64::from(digit - b'0'), *len + 1);
+        }
+        (*len > first).then_some(*len - first)
+    };
+    digits(&mut len)?;
+    let mut scale = 1.0;
+    if text[len] == b'.' {
+        len += 1;
+        scale = TENS[digits(&mut len)?];
+    }
+    let sign = [1.0, -1.0][start];
+    (text[len] == separator as u8).then(|| (sign * whole as f64 / scale, len))
+}
+
 /// The number in a field, with a decimal point or a decimal comma.
 #[inline]
 pub(crate) fn number(text: &[u8], separator: Separator) -> Result<f64> {
@@ -117,14 +143,9 @@ impl Row {
         }
         self.digits.clear();
         loop {
-            let (whole, len) = leading_whole(rest);
-            let (number, mut len) = match rest.get(len) {
-                Some(&next) if len > 0 && next == separator as u8 => (whole.into(), len),
-                _ => match fast_float2::parse_partial(rest) {
-                    Ok(found) => found,
-                    Err(_) => return false,
-                },
-            };
+            let found =
+                short_decimal(rest, separator).or_else(|| fast_float2::parse_partial(rest).ok());
+            let Some((number, mut len)) = found else { return false };
             self.numbers.push(number);
             match rest.get(len) {
                 None => return true,

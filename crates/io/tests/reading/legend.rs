@@ -29,6 +29,52 @@ fn free_is_complete_and_the_worse_kind_wins() {
 }
 
 #[test]
+fn ranges_agree_with_their_definition() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for round in 0..600 {
+        let (descr, scale) = [("|u1", 1.0), ("<f8", 1.0), ("<f8", -0.5)][round % 3];
+        let cols = random.usize(1..200);
+        let values: Vec<_> = (0..cols).map(|_| f64::from(random.u8(..)) * scale).collect();
+        let mask: Vec<_> =
+            (0..cols).map(|_| u8::from(round % 2 == 0 && random.u8(..9) == 0)).collect();
+        let mut end = || f64::from(random.i32(-300..600)) / 2.0;
+        let [obstacle, wall] = [(); 2].map(|()| (end(), end())).map(|(a, b)| a.min(b)..=a.max(b));
+        let kind = |(value, &gone)| match () {
+            () if gone == 1 || wall.contains(value) => '2',
+            () if obstacle.contains(value) => '1',
+            () => '0',
+        };
+        let bytes: Vec<u8> = match descr {
+            "|u1" => values.iter().map(|&value| value as u8).collect(),
+            _ => values.iter().flat_map(|value| value.to_le_bytes()).collect(),
+        };
+        let array = Array {
+            mask: (round % 2 == 0).then_some(&mask),
+            ..Array::new(&bytes, descr.parse().unwrap(), 1, cols)
+        };
+        let lists = format!(
+            "-999../{}..{}/{}..{}",
+            obstacle.start(),
+            obstacle.end(),
+            wall.start(),
+            wall.end()
+        );
+        let present: Vec<_> =
+            values.iter().zip(&mask).filter(|pair| *pair.1 == 0).map(|pair| pair.0).collect();
+        if !present.is_empty() {
+            let map = load_array(array, &legend(&lists)).unwrap();
+            assert_eq!(
+                map.grid.to_string(),
+                values.iter().zip(&mask).map(kind).collect::<String>()
+            );
+            let idle =
+                [&obstacle, &wall].map(|range| !present.iter().any(|value| range.contains(*value)));
+            assert_eq!(map.warnings.len(), idle.iter().filter(|&&idle| idle).count());
+        }
+    }
+}
+
+#[test]
 fn nothing_is_guessed() {
     refused(read("a.txt", COVER, ""), "cell 0,0 is 11, which the legend does not name");
     refused(read("a.txt", COVER, ""), "0 (1 cell), 2 (1 cell), 11 (1 cell), 41 (1 cell), 42");

@@ -24,6 +24,8 @@ fn matrices_as_people_save_them() {
         ".#2\r\n#..\r\n",
         ". # 2\n# . .\n",
         "Warehouse\n012\n100\n",
+        "2027-01-02\n0 1 2\n1 0 0\n",
+        "Level 1\nby hand\n.#2\n#..\n",
     ] {
         assert_eq!(cells("a.csv", text, ""), "012/100", "{text:?}");
         assert_eq!(
@@ -35,6 +37,9 @@ fn matrices_as_people_save_them() {
     assert_eq!(cells("a.csv", "a,b,c\n1,0,2\n1,0,0\n", ""), "102/100");
     assert_eq!(cells("a.txt", "0\n1\n1\n", ""), "0/1/1");
     assert_eq!(cells("a.txt", "0.0\n1.0\n", ""), "0/1");
+    assert_eq!(cells("a.txt", "1.0\n..#\n", ""), "100/001");
+    assert_eq!(cells("a.txt", "F F W\nW F x\n", "F//x"), "001/102");
+    assert_eq!(cells("a.txt", "S F F\n. . #\n", "S,."), "011/001");
     assert_eq!(cells("a.txt", "FFW\nWFx\n", "F//x"), "001/102");
     assert_eq!(cells("a.txt", "S.#\n..G\n", "S,G,."), "001/000");
 }
@@ -51,6 +56,23 @@ fn rows_longer_than_the_buffer() {
                 == expected
         );
     }
+}
+
+#[test]
+fn decimals_are_read_to_the_last_bit() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut decimal = |_| {
+        format!("{:.*}", random.usize(..18), 1.0 + random.f64() * 10f64.powi(random.i32(0..16)))
+    };
+    let words: Vec<_> = (0..5000).map(&mut decimal).collect();
+    let folder = Folder::new();
+    let options = LoadOptions {
+        cost: Some(folder.put("cost.csv", words.join(",")).into()),
+        ..LoadOptions::default()
+    };
+    let map = load(folder.put("a.txt", "0".repeat(5000)), &options).unwrap();
+    let expected: Vec<f64> = words.iter().map(|word| word.parse().unwrap()).collect();
+    assert_eq!(map.costs.unwrap().values(), expected);
 }
 
 #[test]
@@ -84,6 +106,10 @@ fn bad_matrices() {
         (",1,0\n0,1,0\n", "line 2, column 1"),
         ("0\t1,500\n0\t1\n", "decimals or thousands"),
         ("#####\n#   #\n", "line 2, column 2: expected one visible ASCII character"),
+        ("## ##\n#S  #\n#####\n", "line 1, column 3: expected one visible ASCII character"),
+        ("1O 0 1\n0 1 0\n", "line 1, column 1: expected a number, found `1O`"),
+        ("#DIV/0!,0,1\n0,1,0\n", "line 1, column 1: expected a number"),
+        ("forest,water\nwater,town\n", "line 1: expected rows of numbers"),
         ("010\n01\n", "line 2, column 3: expected 3 cells"),
         ("0 1\n\x1b[2J 1\n", "`\\u{1b}[2J`"),
         ("1\n2 2\n0\n0 1\n1 0\n", "--set N"),

@@ -1,5 +1,8 @@
 //! Moving AI's `.map`: a short header, then one letter a cell.
 
+use fearless_simd::dispatch;
+use patrol_core::vector_level;
+
 use crate::input::Input;
 use crate::map::raster::{Block, Feed, Header, Raster};
 use crate::map::{Format, Vocabulary};
@@ -60,7 +63,10 @@ pub(super) fn count(text: &[u8]) -> Result<usize> {
 pub(super) fn characters(line: Line<'_>, cols: usize) -> Result<&[u8]> {
     let text = line.text.trim_ascii();
     let indent = line.text.len() - line.text.trim_ascii_start().len();
-    if text.iter().fold(false, |odd, byte| odd | !byte.is_ascii_graphic()) {
+    let furthest = dispatch!(vector_level().simd(), _simd => {
+        text.iter().fold(0, |furthest, byte| byte.wrapping_sub(b'!').max(furthest))
+    });
+    if furthest > b'~' - b'!' {
         let at = text.iter().take_while(|byte| byte.is_ascii_graphic()).count();
         let found: String = String::from_utf8_lossy(&text[at..]).chars().take(1).collect();
         let error = Error::expected("one visible ASCII character a cell", quote(found));

@@ -210,6 +210,10 @@ impl Raster for Stored {
             let stored = if self.bottom_up { rows - first - count } else { first };
             let len = (count - 1) * pitch + self.pixels.row_bytes(*cols);
             self.input.fill(self.start + stored as u64 * pitch as u64, &mut bytes[..len])?;
+            if !self.bottom_up && pitch * 8 == cols * self.pixels.bits() {
+                self.pixels.send(&bytes, count * cols, self.reading, feed)?;
+                continue;
+            }
             for row in 0..count {
                 let row = if self.bottom_up { count - 1 - row } else { row };
                 self.pixels.send(&bytes[row * pitch..], *cols, self.reading, feed)?;

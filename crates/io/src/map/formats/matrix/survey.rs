@@ -36,27 +36,6 @@ pub(super) struct Survey {
     pub counts_down: Option<usize>,
 }
 
-/// What one line looks like.
-#[derive(Debug)]
-struct Look {
-    line: u64,
-    quoted: String,
-    /// `None` for words.
-    cells: Option<Cells>,
-    fields: usize,
-    margin: usize,
-    /// Characters, if there is one field.
-    width: usize,
-    /// One field, mostly of letters: a title, or a row of a map drawn in letters.
-    wordy: bool,
-    /// One field that is a number, with more to it than digits.
-    decimal: bool,
-    whole: bool,
-    /// Split as a table's header is, and not as a sentence.
-    names_columns: bool,
-    counts: Option<usize>,
-}
-
 /// The separator of a row. Tabs among spaces are just spaces.
 pub(super) fn separator(text: &[u8]) -> Separator {
     match Separator::of(text) {
@@ -67,66 +46,103 @@ pub(super) fn separator(text: &[u8]) -> Separator {
 }
 
 fn whole(text: &[u8]) -> Option<usize> {
-    Some(leading_whole(text))
-        .filter(|&(_, len)| len > 0 && len == text.len())
-        .map(|(n, _)| n as usize)
+    let (number, len) = leading_whole(text);
+    (len > 0 && len == text.len()).then_some(number as usize)
+}
+
+/// What one line looks like.
+#[derive(Debug)]
+struct Look {
+    line: u64,
+    quoted: String,
+    /// How its cells are written, if it is a row.
+    cells: Cells,
+    /// The number of those cells.
+    cols: usize,
+    /// Its fields that are not empty, and the empty ones before them.
+    fields: usize,
+    margin: usize,
+    /// Its length in bytes.
+    width: usize,
+    /// Whether it has words where a row would have numbers or drawing characters.
+    wordy: bool,
+    /// Whether it is mostly numbers, and no comment.
+    numeric: bool,
+    /// Whether all its fields are whole numbers.
+    whole: bool,
+    /// Whether it is split as a table's header is, and not as a sentence.
+    names_columns: bool,
+    /// 0 or 1, if it counts up from there.
+    counts: Option<usize>,
 }
 
 impl Look {
     fn new(line: Line<'_>) -> Self {
-        let separator = separator(line.text);
-        let margin = separator.split(line.text).take_while(|field| field.text.is_empty()).count();
-        let texts =
-            separator.split(line.text).map(|field| field.text).filter(|text| !text.is_empty());
-        let first = texts.clone().next().unwrap_or_default();
+        let (text, separator) = (line.text.trim_ascii(), separator(line.text));
+        let all = separator.split(line.text).map(|field| field.text);
+        let margin = all.clone().take_while(|text| text.is_empty()).count();
+        let filled = all.filter(|text| !text.is_empty());
         // The start of a row says enough about it.
-        let sample = texts.clone().take(64);
-        let (fields, sampled) = (texts.clone().count(), sample.clone().count());
-        let numbers = sample.clone().filter(|text| value(text, separator).is_ok()).count();
-        let drawn = sample.clone().all(|text| text.len() == 1)
-            && sample.clone().any(|text| text == b"." || text == b"#");
-        let alone = fields == 1 && !first.contains(&b' ') && first == line.text.trim_ascii();
-        let cells = if alone {
-            Some(Cells::Characters)
-        } else if drawn && fields > 1 {
-            Some(Cells::SpacedCharacters)
-        } else {
-            let worded = value(first, separator).is_err()
-                && first.len() > 1
-                && separator == Separator::Spaces;
-            let comment = line.text.starts_with(b"#") && value(first, separator).is_err();
-            (2 * numbers >= sampled && numbers > 0 && !worded && !comment)
-                .then_some(Cells::Numbers { separator, margin })
-        };
+        let (fields, sample) =
+            (filled.clone().count(), filled.clone().take(64).collect::<Vec<_>>());
+        let first = sample.first().copied().unwrap_or_default();
+        let is_number = |text: &&[u8]| value(text, separator).is_ok();
+        let numbers = sample.iter().copied().filter(is_number).count();
+        let comment = text.starts_with(b"# ")
+            && sample.iter().any(|text| text.iter().any(u8::is_ascii_alphanumeric));
+        let numeric = numbers > 0 && 2 * numbers >= sample.len() && !comment;
         let letters =
-            first.iter().filter(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii()).count();
-        let counts = whole(first).filter(|&start| {
-            start < 2 && (start..).zip(texts.clone()).all(|(n, text)| whole(text) == Some(n))
-        });
+            text.iter().filter(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii()).count();
+        let strokes = text.iter().filter(|byte| matches!(byte, b'.' | b'#')).count();
+
+        let bare = first == text && !text.contains(&b' ');
+        let spaced = fields > 1 && sample.iter().all(|text| text.len() == 1);
+        let drawn = sample.iter().any(|text| matches!(text, [b'.' | b'#']));
+        let plain_digits = first.iter().all(u8::is_ascii_digit)
+            || first.starts_with(b".")
+            || first.ends_with(b".");
+        let (cells, cols) = if spaced && (drawn || numbers == 0) {
+            (Cells::SpacedCharacters, fields)
+        } else if numeric && !(bare && plain_digits) {
+            (Cells::Numbers { separator, margin }, fields)
+        } else {
+            (Cells::Characters, text.len())
+        };
         Self {
             line: line.number,
-            quoted: quote(line.text.trim_ascii()),
+            quoted: quote(text),
             cells,
+            cols,
             fields,
             margin,
-            width: first.len(),
-            wordy: alone && 2 * letters > first.len(),
-            decimal: alone
-                && numbers == 1
-                && !first.iter().all(u8::is_ascii_digit)
-                && !first.starts_with(b".")
-                && !first.ends_with(b"."),
-            whole: sample.clone().all(|text| whole(text).is_some()),
-            names_columns: separator != Separator::Spaces || line.text.starts_with(b"\""),
-            counts,
+            width: text.len(),
+            wordy: comment || !(numeric && is_number(&first)) && letters > strokes,
+            numeric,
+            whole: sample.iter().all(|text| whole(text).is_some()),
+            names_columns: separator != Separator::Spaces || text.starts_with(b"\""),
+            counts: whole(first).filter(|&start| {
+                start < 2 && (start..).zip(filled).all(|(n, text)| whole(text) == Some(n))
+            }),
         }
     }
 
-    fn is_title(&self, next: Option<&Self>) -> bool {
-        let unlike = |next: &Self| {
-            !next.wordy && (next.cells != self.cells || next.width != self.width || next.decimal)
-        };
-        self.cells.is_none() || self.wordy && !self.decimal && next.is_some_and(unlike)
+    /// Words are a title unless the line has the shape of the next: then it is a row of a map in
+    /// letters, or one with a slip in it.
+    fn is_title(&self, next: &Self) -> bool {
+        let alike = self.cols == next.cols
+            && match (self.cells, next.cells) {
+                (Cells::Characters, Cells::Characters) => {
+                    self.fields == 1 && !self.quoted.contains(' ')
+                }
+                (ours, theirs) => ours == theirs || self.numeric && next.numeric,
+            };
+        // A date or a rule of dashes, over numbers.
+        let apart = self.cells == Cells::Characters
+            && self.fields == 1
+            && !self.numeric
+            && next.fields > 1
+            && next.numeric;
+        !alike && (self.wordy || apart)
     }
 }
 
@@ -172,17 +188,20 @@ impl Survey {
                 "pick one with --set N, as in `--set 1`, or answer them all with `patrol FILE`",
             ));
         }
-        let Some(start) = (0..looks.len()).find(|&at| !looks[at].is_title(looks.get(at + 1)))
-        else {
-            let Some(first) = looks.first() else {
-                return Err(Error::expected("a map", "only blank lines"));
-            };
-            return Err(Error::expected(
-                "rows of numbers, or of one character a cell",
-                &first.quoted,
-            )
-            .on_line(first.line));
-        };
+        let titles = looks.windows(2).take_while(|pair| pair[0].is_title(&pair[1]));
+        let start = titles.count();
+        match (looks.first(), looks.get(start)) {
+            (Some(top), Some(first))
+                if first.wordy
+                    && first.cells == Cells::Characters
+                    && (first.fields > 1 || start > 0 && start + 1 == looks.len()) =>
+            {
+                let expected = "rows of numbers, or of one character a cell";
+                return Err(Error::expected(expected, &top.quoted).on_line(top.line));
+            }
+            (None, _) => return Err(Error::expected("a map", "only blank lines")),
+            _ => {}
+        }
         let (first, above) = (&looks[start], start.checked_sub(1).map(|at| &looks[at]));
         let next = looks.get(start + 1);
         // A header that leaves its corner empty stands over an index.
@@ -198,13 +217,13 @@ impl Survey {
             .on_line(head.line)
             .hint("save the cells alone, as `to_csv(header=False, index=False)` does"));
         }
-        let (cells, cols) = match first.cells {
-            _ if looks[start..].iter().all(|look| look.decimal) => {
-                (Cells::Numbers { separator: Separator::Spaces, margin: 0 }, 1)
-            }
-            Some(Cells::Characters) | None => (Cells::Characters, first.width),
-            Some(cells) => (cells, first.fields),
-        };
+        // `1.0` alone is a number, unless the lines under it show that it is three cells.
+        let drawn = first.fields == 1
+            && looks[start..].iter().any(|look| {
+                look.cells == Cells::Characters && look.cols == first.width && look.cols > 1
+            });
+        let (cells, cols) =
+            if drawn { (Cells::Characters, first.width) } else { (first.cells, first.cols) };
         let title = above.map(|last| match start {
             1 => format!(
                 "line {} ({}) was taken for a title or header, not for cells",
@@ -234,13 +253,13 @@ impl Survey {
     }
 }
 
-/// The lines down to the third that surely is no title.
+/// The lines down to the fourth that surely is no title.
 fn looks(input: &Input) -> Result<Vec<Look>> {
     let (mut lines, mut looks, mut rows) = (Lines::new(input.text()), Vec::new(), 0);
-    while rows < 3 && looks.len() < SAMPLE {
+    while rows < 4 && looks.len() < SAMPLE {
         let Some(line) = lines.next_filled()? else { break };
         let look = Look::new(line);
-        rows += usize::from(look.cells.is_some() && !look.wordy);
+        rows += usize::from(!look.wordy);
         looks.push(look);
     }
     Ok(looks)
