@@ -116,10 +116,7 @@ fn frame(decoder: &mut TiffDecoder<'_>) -> Result<Option<Frame>> {
     let directory = tag(decoder, Tag::GeoKeyDirectoryTag, Value::into_u16_vec)?.unwrap_or_default();
     // Names may be in any encoding. Keys point into them by the byte, so each byte keeps its place.
     let mut names = vec![0; 1 << 16];
-    let len = decoder
-        .image_ifd()
-        .find_tag_bytes(Tag::GeoAsciiParamsTag, &mut names, 0)
-        .map_err(damaged)?;
+    decoder.image_ifd().find_tag_bytes(Tag::GeoAsciiParamsTag, &mut names, 0).map_err(damaged)?;
     let names = names.iter().take_while(|&&byte| byte != 0);
     let ascii = names.map(|&byte| if byte.is_ascii() { char::from(byte) } else { '?' }).collect();
     let mut keys = GeoKeys { directory, doubles, ascii };
