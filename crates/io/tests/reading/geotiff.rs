@@ -114,3 +114,20 @@ fn coordinate_systems_keep_their_meaning() {
         assert_eq!(proj(&frame.crs.unwrap().geojson_name().unwrap()), proj(system));
     }
 }
+
+#[test]
+fn plain_strips_of_any_height() {
+    use tiff::encoder::{TiffEncoder, colortype::Gray8};
+    let (rows, cols) = (1100, 1001);
+    let codes = random_codes(rows * cols);
+    for height in [7, 500, 1100] {
+        let mut file = std::io::Cursor::new(Vec::new());
+        let mut encoder = TiffEncoder::new(&mut file).unwrap();
+        let mut image = encoder.new_image::<Gray8>(cols as u32, rows as u32).unwrap();
+        image.rows_per_strip(height).unwrap();
+        image.write_data(&codes).unwrap();
+        let map = super::read("a.tif", file.into_inner(), "").unwrap();
+        assert!(map.grid == patrol_core::Grid::from_codes(rows, cols, &codes).unwrap());
+        assert_eq!(map.frame, None);
+    }
+}

@@ -16,6 +16,9 @@ use crate::{Error, Result};
 /// No chunk grows by more than this factor: LZW's 12-bit codes stand for under 4096 bytes each.
 const BEST_RATIO: u64 = 4096;
 
+/// The bytes of plain strips that are read at a time.
+const BAND: u64 = 128 << 10;
+
 pub(super) type TiffDecoder<'a> = Decoder<BufReader<AsGrey<'a>>>;
 
 pub(super) fn damaged(error: TiffError) -> Error {
@@ -72,6 +75,9 @@ pub(super) struct Layout {
     pub chunk: (usize, usize),
     /// For each chunk, whether the writer left it out.
     pub sparse: Vec<bool>,
+    /// Where each strip starts and how many rows a strip has, if the strips need no decoding. They
+    /// are then read in bands of our own, since some writers make the whole image one strip.
+    plain: Option<(Vec<u64>, usize)>,
     image: usize,
     patch: Option<u64>,
 }
@@ -110,7 +116,20 @@ impl Layout {
             _ => None,
         };
         let sparse = lens.iter().map(|&len| len == 0).collect();
-        Ok(Self { rows, cols, bits, samples, chunk, sparse, image, patch })
+        let mut layout =
+            Self { rows, cols, bits, samples, chunk, sparse, plain: None, image, patch };
+        let native =
+            (decoder.byte_order() == ByteOrder::LittleEndian) == cfg!(target_endian = "little");
+        if ratio == 1
+            && chunk.1 == cols
+            && (native || bits <= 8)
+            && !lens.contains(&0)
+            && first(decoder, Tag::Predictor, 1)? == 1
+        {
+            layout.chunk.0 = rows.min(BAND.div_ceil(row_bytes.max(1)) as usize);
+            layout.plain = Some((starts, chunk.0));
+        }
+        Ok(layout)
     }
 
     /// The bytes of a pixel, once samples under 8 bits have a byte each.
@@ -154,6 +173,7 @@ fn interpretation_place(input: &Input, decoder: &mut TiffDecoder<'_>) -> Result<
 
 /// Decodes one band of strips or tiles at a time.
 pub(super) struct Rows<'a> {
+    input: &'a Input,
     decoder: TiffDecoder<'a>,
     layout: &'a Layout,
     /// The band that `chunks` holds.
@@ -172,7 +192,7 @@ impl<'a> Rows<'a> {
         let pitch = (width.min(layout.cols) * layout.bits * layout.samples).div_ceil(8);
         let chunks = Pages::zeroed(pitch * height * layout.chunks_across())?;
         let joined = Pages::zeroed(layout.cols * layout.pixel_bytes())?;
-        Ok(Self { decoder, layout, band: None, chunks, joined })
+        Ok(Self { input, decoder, layout, band: None, chunks, joined })
     }
 
     /// A row's samples in this machine's byte order; zeros where a chunk was left out.
@@ -182,7 +202,16 @@ impl<'a> Rows<'a> {
         let each = self.chunks.len() / across;
         if self.band.replace(band) != Some(band) {
             for (index, chunk) in (band * across..).zip(self.chunks.chunks_mut(each)) {
-                if self.layout.sparse[index] {
+                if let Some((starts, strip)) = &self.layout.plain {
+                    let (pitch, top) = (each / height, band * height);
+                    let (mut row, end) = (top, self.layout.rows.min(top + height));
+                    while row < end {
+                        let count = (strip - row % strip).min(end - row);
+                        let at = starts[row / strip] + (row % strip * pitch) as u64;
+                        self.input.fill(at, &mut chunk[(row - top) * pitch..][..count * pitch])?;
+                        row += count;
+                    }
+                } else if self.layout.sparse[index] {
                     chunk.fill(0);
                 } else {
                     self.decoder.read_chunk_bytes(index as u32, chunk).map_err(damaged)?;
