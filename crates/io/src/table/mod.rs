@@ -82,10 +82,11 @@ pub fn read_route(path: impl AsRef<Path>, map: &Map) -> Result<Vec<Pos>> {
     let read = || {
         let mut text = Vec::new();
         open_text(&path)?.read_to_end(&mut text)?;
-        match text.trim_ascii_start().first() {
-            Some(b'{' | b'[') => json_route(&text),
-            _ => Ok(positions(&text[..], map, false)?.iter().map(|stop| stop.at).collect()),
+        let named = path.as_ref().extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
+        if named || matches!(text.trim_ascii_start(), [b'{' | b'[', ..]) {
+            return json_route(&text);
         }
+        Ok(positions(&text[..], map, false)?.iter().map(|stop| stop.at).collect())
     };
     read().map_err(|error| error.in_file(&path))
 }

@@ -54,7 +54,13 @@ fn respelled(text: &[u8], separator: Separator) -> Result<f64> {
         return Err(Error::expected("a number", "an empty field"));
     }
     let plain = String::from_utf8_lossy(text).replacen(',', ".", 1).replace('−', "-");
-    let number = plain.parse().map_err(|_| Error::expected("a number", quote(text)))?;
+    const SPELLING: &str = "write decimals with a point, and thousands with no mark";
+    let number = plain.parse().map_err(|_| {
+        let error = Error::expected("a number", quote(text));
+        let grouped =
+            text[0].is_ascii_digit() && text.iter().all(|byte| b"0123456789., '".contains(byte));
+        if grouped { error.hint(SPELLING) } else { error }
+    })?;
     // Spreadsheets write semicolons just where the comma is the decimal mark.
     let could_group = text.contains(&b',')
         && matches!(separator, Separator::Comma | Separator::Tab | Separator::Bar)
@@ -66,7 +72,7 @@ fn respelled(text: &[u8], separator: Separator) -> Result<f64> {
             "the comma in {} could mark decimals or thousands",
             quote(text)
         ))
-        .hint("write decimals with a point, and thousands with no mark"));
+        .hint(SPELLING));
     }
     Ok(number)
 }

@@ -42,6 +42,7 @@ fn bad_queries_name_their_line() {
         ("0,0,1", "line 2, column 6: expected a number for to_col"),
         ("0,0,1,1,1", "line 2, column 9: expected 4 fields"),
         ("0,-1,1,1", "a whole number from 0 up for from_col, found `-1`"),
+        ("0,\"1,005.5\",1,1", "thousands with no mark"),
         ("0,0.5,1,1", "found `0.5`"),
         ("0,0,1,99999999999", "a whole number"),
         ("0,0,1,\"1\n0,0,1,1", "line 2, column 7: this quote is never closed"),
@@ -79,6 +80,7 @@ fn stops_and_routes() {
     refused(route(r#"{"found": false, "least_k": 1}"#), "holds no route");
     refused(route("{\"cells\":\n[[0,1],[1"), "a.json, line 2");
     refused(route(r#"{"cells": [[0,-1]]}"#), "whole numbers from 0 up");
+    refused(route("// saved\n{}"), "a.json, line 1, column 1");
     refused(route(r#"{"type": "Feature"}"#), "a list of `cells`");
     refused(read_stops(folder.put("a.csv", "row,col\n"), &map), "at least one position");
 }

@@ -108,6 +108,7 @@ fn bad_matrices() {
         ("#####\n#   #\n", "line 2, column 2: expected one visible ASCII character"),
         ("## ##\n#S  #\n#####\n", "line 1, column 3: expected one visible ASCII character"),
         ("1O 0 1\n0 1 0\n", "line 1, column 1: expected a number, found `1O`"),
+        ("about 0\t0\t1\n0\t1\t0\n", "line 1, column 1: expected a number, found `about`"),
         ("#DIV/0!,0,1\n0,1,0\n", "line 1, column 1: expected a number"),
         ("forest,water\nwater,town\n", "line 1: expected rows of numbers"),
         ("010\n01\n", "line 2, column 3: expected 3 cells"),

@@ -136,13 +136,14 @@ impl Look {
                 }
                 (ours, theirs) => ours == theirs || self.numeric && next.numeric,
             };
+        let slipped = self.numeric && next.numeric && self.fields > next.cols.max(2);
         // A date or a rule of dashes, over numbers.
         let apart = self.cells == Cells::Characters
             && self.fields == 1
             && !self.numeric
             && next.fields > 1
             && next.numeric;
-        !alike && (self.wordy || apart)
+        !alike && !slipped && (self.wordy || apart)
     }
 }
 
