@@ -4,20 +4,21 @@
 //! moves decide. All else goes to the label search or the flood.
 
 use super::check;
-use crate::search::{Aim, Event, Flood, Search, Seed, Setting};
+use super::least_k::least_k_where;
+use crate::search::{Aim, Event, Flood, Search, Seed, Setting, Sweep};
 use crate::wave::{Job, Wave};
 use crate::{Moves, Pages, Pos, Result};
 
 /// From this k on, a cell can have so many labels that it pays to try without the limit first.
 const WIDE: f64 = 4.0;
+/// From this k on, it can have so many that a search without the limit is run to guide them.
+const VERY_WIDE: f64 = 16.0;
 
 /// The searches, each with its working memory.
 #[derive(Default)]
 pub(super) struct Engines {
     wave: Wave,
-    search: Search,
-    /// The search without the limit that guides `search`.
-    relaxed: Search,
+    searches: [Search; 2],
     floods: [Flood; 2],
     field: Pages<f64>,
     pub ledger: super::batch::Ledger,
@@ -43,24 +44,42 @@ impl Engines {
         if suits_wave(setting) {
             return self.wave.route(&job(setting), starts, goals);
         }
-        // First without the limit, and from the goals back: if that route is not legal, the costs
-        // that were found on the way bound what remains. At unit cost the try is mostly cheap.
-        let mut relaxed = false;
-        if setting.rule.k() >= if setting.costs.is_some() { WIDE } else { 1.0 } {
-            let unlimited = setting.with_k(f64::INFINITY);
-            let found = self.legs(&unlimited, &seeds(goals), starts, false, u64::MAX)?.pop();
-            let Some(Leg { mut cells, .. }) = found else { return Ok(None) };
-            cells.reverse();
-            if !setting.counts_gaps() || check::is_legal(setting, &cells) {
+        if is_wide(setting) {
+            let Some(cells) = self.route(&setting.with_k(f64::INFINITY), starts, goals)? else {
+                return Ok(None);
+            };
+            if check::is_legal(setting, &cells) {
                 return Ok(Some(cells));
             }
-            // A search that went straight to its goal has learnt nothing.
-            relaxed = self.search.work > 4 * cells.len();
-            if relaxed {
-                std::mem::swap(&mut self.search, &mut self.relaxed);
+        }
+        // Many routes are found by a dive along the straight line. It gets a small part of the work
+        // that a sweep of the area would take, and a flood from the goals a small part of that.
+        let apart = starts[0].manhattan(goals[0]) as usize;
+        if setting.is_level() || apart < 128 {
+            let budget = 8 * apart + apart * apart / 256;
+            if let Some(mut legs) =
+                self.dive(setting, &Seed::starts(starts), goals, u64::MAX, budget)?
+            {
+                return Ok(legs.pop().map(|leg| leg.cells));
             }
         }
-        Ok(self.legs(setting, &seeds(starts), goals, relaxed, u64::MAX)?.pop().map(|leg| leg.cells))
+        let sweep = Sweep { setting, starts, goals };
+        if (setting.rule.k() < VERY_WIDE || !setting.counts_gaps()) && sweep.suits_both_ways() {
+            return sweep.both_ways(&mut self.searches);
+        }
+        if !self.connected(setting, starts, goals)? {
+            return Ok(None);
+        }
+        let [search, relaxed] = &mut self.searches;
+        let guided =
+            is_wide(setting) && (setting.costs.is_some() || setting.grid.counts().wall > 0);
+        if guided {
+            let back =
+                Sweep { setting: &setting.with_k(f64::INFINITY), starts: goals, goals: starts };
+            back.one_way(relaxed, None, None)?;
+        }
+        let flood = is_wide(setting).then_some(&mut self.floods[0]);
+        sweep.one_way(search, guided.then_some(relaxed), flood)
     }
 
     /// The cost of the best route.
@@ -84,7 +103,23 @@ impl Engines {
         if rule.moves == Moves::Four || !(rule.cut_corners || setting.counts_gaps()) {
             return self.wave.connected(&job(setting), starts, goals);
         }
-        Flood::connected(&mut self.floods, setting, starts, goals)
+        Ok(Flood::connected(&mut self.floods, setting, [starts, goals], usize::MAX)? == Some(true))
+    }
+
+    /// The least whole k with a route.
+    pub fn least_k(
+        &mut self,
+        setting: &Setting,
+        starts: &[Pos],
+        goals: &[Pos],
+    ) -> Result<Option<u64>> {
+        if setting.rule.moves == Moves::Four {
+            return least_k_where(|k| self.connected(&setting.with_k(k), starts, goals));
+        }
+        if self.connected(&setting.with_k(0.0), starts, goals)? {
+            return Ok(Some(0));
+        }
+        Flood::least_k(&mut self.floods, setting, [starts, goals])
     }
 
     /// The ways from `seeds` to the stop `to`, by rising cost and falling gap. Only the cheapest,
@@ -97,43 +132,43 @@ impl Engines {
         goes_on: bool,
     ) -> Result<Vec<Leg>> {
         let enough = if goes_on { self.floods[0].least_gap(setting, seeds, to)? } else { u64::MAX };
-        self.legs(setting, seeds, &[to], false, enough)
+        Ok(self.dive(setting, seeds, &[to], enough, usize::MAX)?.unwrap_or_default())
     }
 
-    /// Runs the label search until it reaches a goal with a gap of at most `enough`.
-    fn legs(
+    /// Takes labels in order until one reaches a goal with a gap of at most `enough`.
+    /// `None` if that is more work than `budget`.
+    fn dive(
         &mut self,
         setting: &Setting,
         seeds: &[Seed],
         goals: &[Pos],
-        relaxed: bool,
         enough: u64,
-    ) -> Result<Vec<Leg>> {
-        self.search.start(setting, seeds, Aim::Routes(goals), relaxed.then_some(&self.relaxed))?;
-        // A search that drags on may be after a goal that is sealed off, which a flood from there
-        // finds out much sooner. If it drags on far longer, it has many labels a cell.
-        let mut doubt = Some(4 * seeds[0].at.manhattan(goals[0]) as usize);
-        let (mut crowded, mut legs) = (setting.cells() / 2, Vec::new());
+        budget: usize,
+    ) -> Result<Option<Vec<Leg>>> {
+        let [search, _] = &mut self.searches;
+        search.start(setting, seeds, Aim::Dive(goals), None)?;
+        let (mut legs, mut doubted) = (Vec::new(), false);
         loop {
-            match self.search.run(setting, relaxed.then_some(&self.relaxed))? {
-                Event::Exhausted => return Ok(legs),
+            match search.run(setting, None)? {
+                Event::Exhausted => return Ok(Some(legs)),
                 Event::Arrived(end) => {
-                    let (mut cells, from) = self.search.trace_back();
-                    cells.reverse();
+                    let (cells, from) = search.trace();
                     legs.push(Leg { end, from, cells });
                     if end.gap <= enough {
-                        return Ok(legs);
+                        return Ok(Some(legs));
                     }
                 }
-                Event::Paused if doubt.take_if(|work| self.search.work > *work).is_some() => {
+                Event::Paused if search.work > budget => return Ok(None),
+                Event::Paused
+                    if !doubted && search.work > 2 * seeds[0].at.manhattan(goals[0]) as usize =>
+                {
+                    doubted = true;
                     let starts: Vec<_> = seeds.iter().map(|seed| seed.at).collect();
-                    if !self.connected(setting, &starts, goals)? {
-                        return Ok(legs);
+                    if Flood::connected(&mut self.floods, setting, [&starts, goals], budget / 4)?
+                        == Some(false)
+                    {
+                        return Ok(Some(legs));
                     }
-                }
-                Event::Paused if is_wide(setting) && self.search.work > crowded => {
-                    self.search.drop_stranded(setting, goals, &mut self.floods[0])?;
-                    crowded = self.search.work + 2 * setting.cells();
                 }
                 Event::Paused => {}
             }
@@ -146,7 +181,7 @@ impl Engines {
             return self.wave.field(&job(setting), starts, out);
         }
         self.survey(setting, starts, &[])?;
-        self.search.write_costs(setting, out)
+        self.searches[0].write_costs(setting, out)
     }
 
     /// The cost from `start` to each of `goals`, or infinity.
@@ -159,7 +194,7 @@ impl Engines {
             return Ok(goals.iter().map(|&at| self.field[setting.index(at)]).collect());
         }
         self.survey(setting, &[start], goals)?;
-        Ok(goals.iter().map(|&at| self.search.cost(setting, at)).collect())
+        Ok(goals.iter().map(|&at| self.searches[0].cost(setting, at)).collect())
     }
 
     /// Runs the label search until it has the costs of all `goals`, or with none, of all cells.
@@ -167,12 +202,12 @@ impl Engines {
         // One label a cell is enough for as long as the limit forbids none of their steps.
         let mut cheapest_only = is_wide(setting);
         'attempt: loop {
-            self.search.start(setting, &seeds(starts), Aim::Costs(goals), None)?;
-            self.search.cheapest_only = cheapest_only;
+            self.searches[0].start(setting, &Seed::starts(starts), Aim::Costs(goals), None)?;
+            self.searches[0].cheapest_only = cheapest_only;
             let mut missing: std::collections::BTreeSet<_> = goals.iter().copied().collect();
             loop {
-                let event = self.search.run(setting, None)?;
-                if cheapest_only && self.search.limit_met {
+                let event = self.searches[0].run(setting, None)?;
+                if cheapest_only && self.searches[0].limit_met {
                     cheapest_only = false;
                     continue 'attempt;
                 }
@@ -181,7 +216,7 @@ impl Engines {
                         return Ok(());
                     }
                     Event::Exhausted => return Ok(()),
-                    Event::Paused if goals.is_empty() => self.search.report(setting)?,
+                    Event::Paused if goals.is_empty() => self.searches[0].report(setting)?,
                     _ => {}
                 }
             }
@@ -212,8 +247,4 @@ fn job(setting: &Setting) -> Job<'_> {
         progress: &setting.progress,
         level: setting.level,
     }
-}
-
-fn seeds(starts: &[Pos]) -> Vec<Seed> {
-    starts.iter().copied().map(Seed::start).collect()
 }

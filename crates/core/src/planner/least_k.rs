@@ -15,31 +15,28 @@ impl Planner {
     /// ```
     pub fn least_k(&mut self, starts: &[Pos], goals: &[Pos]) -> Result<Option<u64>> {
         self.check_ends(starts, goals)?;
-        self.least_k_where(|planner| planner.engines.connected(&planner.setting, starts, goals))
+        self.engines.least_k(&self.setting, starts, goals)
     }
+}
 
-    /// The least whole k under which `holds`, which must then hold for every larger k too.
-    pub(super) fn least_k_where(
-        &mut self,
-        holds: impl Fn(&mut Self) -> Result<bool>,
-    ) -> Result<Option<u64>> {
-        /// Most answers are small, so k = inf is tried only once this much has failed.
-        const SMALL: u64 = 2;
-        let (mut low, mut high) = (0, 0);
-        while !self.under(high as f64, &holds)? {
-            if high == SMALL && !self.under(f64::INFINITY, &holds)? {
-                return Ok(None);
-            }
-            (low, high) = (high + 1, (2 * high).max(1));
+/// The least whole k for which `holds`, which must then hold for every larger k too.
+pub(super) fn least_k_where(mut holds: impl FnMut(f64) -> Result<bool>) -> Result<Option<u64>> {
+    /// Most answers are small, so k = inf is tried only once this much has failed.
+    const SMALL: u64 = 2;
+    let (mut low, mut high) = (0, 0);
+    while !holds(high as f64)? {
+        if high == SMALL && !holds(f64::INFINITY)? {
+            return Ok(None);
         }
-        while low < high {
-            let middle = low.midpoint(high);
-            if self.under(middle as f64, &holds)? {
-                high = middle;
-            } else {
-                low = middle + 1;
-            }
-        }
-        Ok(Some(high))
+        (low, high) = (high + 1, (2 * high).max(1));
     }
+    while low < high {
+        let middle = low.midpoint(high);
+        if holds(middle as f64)? {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    Ok(Some(high))
 }

@@ -3,9 +3,9 @@
 
 use super::guide::Guide;
 use super::steps::{Stepper, each, kind};
-use super::tiles::Tiles;
+use super::tiles::{LARGE, SMALL, Tiles};
 use super::{Seed, Setting};
-use crate::{Cell, Moves, Pages, Pos, Result, gap};
+use crate::{Moves, Pages, Pos, Result, gap};
 
 /// The gap of a cell that has not been reached. Two of them can be added.
 pub(crate) const UNREACHED: u64 = gap::UNLIMITED + 1;
@@ -30,6 +30,10 @@ impl Agenda {
         self.heads.clear();
         self.entries.clear();
         (self.spare, self.lowest) = (0, usize::MAX);
+    }
+
+    fn is_empty(&self) -> bool {
+        self.heads.iter().skip(self.lowest).all(|&head| head == 0)
     }
 
     #[inline(always)]
@@ -71,15 +75,19 @@ struct Entry {
 pub(crate) struct Flood {
     tiles: Tiles,
     ready: usize,
+    seeds: usize,
     gaps: Pages<u64>,
     agenda: Agenda,
     guide: Guide,
+    /// The cells from which the limit has forbidden a step that would have gained.
+    stopped: Vec<u32>,
 }
 
 impl Flood {
-    fn reset(&mut self, setting: &Setting, towards: &[Pos]) {
-        self.tiles.reset(&setting.grid);
-        self.ready = 0;
+    fn reset(&mut self, setting: &Setting, towards: &[Pos], side: usize) {
+        self.tiles.reset(&setting.grid, side);
+        self.stopped.clear();
+        (self.ready, self.seeds) = (0, 0);
         self.agenda.clear();
         // At most 2^16 priorities for the distance, however large the map.
         let span = (setting.grid.rows() + setting.grid.cols()) as f64;
@@ -98,6 +106,7 @@ impl Flood {
         self.prepare()?;
         self.gaps[slot as usize] = gap;
         self.agenda.push(0, slot);
+        self.seeds += 1;
         Ok(())
     }
 
@@ -110,7 +119,7 @@ impl Flood {
     /// Extends up to `count` cells, taking each step that shortens a gap if `admits` agrees.
     /// False if no cell was left.
     #[inline(always)]
-    fn spread(
+    fn spread<const RISES: bool>(
         &mut self,
         setting: &Setting,
         mut count: usize,
@@ -124,8 +133,9 @@ impl Flood {
             if gap >= DONE {
                 continue;
             }
+            let around = self.tiles.surroundings(slot);
             let slots = loop {
-                if let Some(slots) = self.tiles.neighbours(slot) {
+                if let Some(slots) = self.tiles.neighbours(slot, around) {
                     break slots;
                 }
                 self.tiles.read_around(setting, slot);
@@ -134,73 +144,120 @@ impl Flood {
             };
             gaps[slot as usize] |= DONE;
             count -= 1;
-            let exits = stepper.exits(self.tiles.surroundings(slot), gap);
-            let gain = |step: usize| {
-                u8::from(exits.gap(step) < gaps[slots[step] as usize] & !DONE) << step
-            };
-            for step in each((0..8).fold(0, |gains, step| gains | gain(step)) & exits.legal) {
+            let exits = stepper.exits(around, gap);
+            let mut gains = 0;
+            for step in (0..8).rev() {
+                // A free cell's gap is 0 once it is reached, so the gap inside serves for it too.
+                gains = 2 * gains
+                    + u8::from(exits.inside[kind(step)] < gaps[slots[step] as usize] & !DONE);
+            }
+            if RISES && gains & exits.open & !exits.legal != 0 {
+                self.stopped.push(slot);
+            }
+            for step in each(gains & exits.legal) {
                 let (slot, gap) = (slots[step], exits.gap(step));
                 let at_edge = exits.inside[kind(step)] - stepper.halves[kind(step)];
                 if admits(&self.tiles, Entry { slot, gap, at_edge }) {
                     gaps[slot as usize] = gap;
-                    // A cell of gap weighs as four of distance, so that a cell's shortest gap
-                    // tends to reach it first.
-                    let far = if self.guide.is_aimed() {
-                        self.guide.bound(self.tiles.pos(slot))
-                    } else {
-                        0.0
-                    };
-                    self.agenda.push(1 + far as usize + (gap / (gap::STRAIGHT / 2)) as usize, slot);
+                    self.agenda.push(priority(&self.guide, &self.tiles, slot, gap), slot);
                 }
             }
         }
         Ok(true)
     }
 
-    /// Whether there is a route. A flood makes for the other end from each, in turns, until they
-    /// meet or one runs out.
+    /// Whether there is a route, if `budget` cells of work can tell.
     pub fn connected(
         floods: &mut [Self; 2],
         setting: &Setting,
-        starts: &[Pos],
-        goals: &[Pos],
-    ) -> Result<bool> {
-        let [out, back] = floods;
-        out.reset(setting, goals);
-        back.reset(setting, starts);
-        starts.iter().try_for_each(|&at| out.seed(setting, at, 0))?;
-        for &at in goals {
-            if out.gap(at) == 0 {
-                return Ok(true);
+        ends: [&[Pos]; 2],
+        budget: usize,
+    ) -> Result<Option<bool>> {
+        let mut shortest = Self::begin(floods, setting, ends)?;
+        Self::meet::<false>(floods, setting, &mut shortest, budget)
+    }
+
+    /// The least whole k from 1 up with a route. Each time a flood runs out, k rises by one and
+    /// both go on from where the limit stopped them.
+    pub fn least_k(
+        floods: &mut [Self; 2],
+        setting: &Setting,
+        ends: [&[Pos]; 2],
+    ) -> Result<Option<u64>> {
+        let mut shortest = Self::begin(floods, &setting.with_k(1.0), ends)?;
+        for k in 1.. {
+            if Self::meet::<true>(floods, &setting.with_k(k as f64), &mut shortest, usize::MAX)?
+                == Some(true)
+            {
+                return Ok(Some(k));
             }
-            let cell = setting.grid.bits().cell(setting.index(at));
-            if cell < setting.closed() {
-                let inside = cell == Cell::Obstacle && setting.counts_gaps();
-                back.seed(setting, at, gap::STRAIGHT * u64::from(inside))?;
+            let spent = |flood: &Self| flood.stopped.is_empty() && flood.agenda.is_empty();
+            if shortest >= UNREACHED && floods.iter().any(spent) {
+                break;
+            }
+            for flood in floods.iter_mut() {
+                while let Some(slot) = flood.stopped.pop() {
+                    let gap = &mut flood.gaps[slot as usize];
+                    *gap &= !DONE;
+                    // Only from k = 2 on is every first step legal, and those must come first.
+                    let priority =
+                        if k == 1 { 0 } else { priority(&flood.guide, &flood.tiles, slot, *gap) };
+                    flood.agenda.push(priority, slot);
+                    flood.seeds += usize::from(k == 1);
+                }
             }
         }
+        Ok(None)
+    }
+
+    /// Starts a flood at each end. Returns 0 if a start is a goal, or else [`UNREACHED`].
+    fn begin(
+        floods: &mut [Self; 2],
+        setting: &Setting,
+        [starts, goals]: [&[Pos]; 2],
+    ) -> Result<u64> {
+        let [out, back] = floods;
+        out.reset(setting, goals, SMALL);
+        back.reset(setting, starts, SMALL);
+        starts.iter().try_for_each(|&at| out.seed(setting, at, 0))?;
+        Seed::goals(setting, goals)
+            .iter()
+            .try_for_each(|goal| back.seed(setting, goal.at, goal.gap))?;
+        Ok(goals.iter().map(|&at| out.gap(at)).fold(UNREACHED, u64::min))
+    }
+
+    /// Lets each flood make for the other's end, in turns, until one runs out or the `shortest` gap
+    /// in which they have met is legal.
+    fn meet<const RISES: bool>(
+        floods: &mut [Self; 2],
+        setting: &Setting,
+        shortest: &mut u64,
+        budget: usize,
+    ) -> Result<Option<bool>> {
+        let (limit, [mut mover, mut other]) = (gap::limit(setting.rule), floods.each_mut());
         // A start on an obstacle counts for nothing, which the flood from the goals cannot know.
         // So the first turn takes every first step; seeds are first on the agenda.
-        let (limit, mut count) = (gap::limit(setting.rule), SLICE + starts.len());
-        let (mut mover, mut other) = (out, back);
-        loop {
-            let mut met = false;
-            let alive = mover.spread(setting, count, |tiles, Entry { slot, gap, .. }| {
-                met |= gap + other.gap(tiles.pos(slot)) <= limit;
-                true
-            })?;
-            if met || !alive {
-                return Ok(met);
+
+        for _ in 0..=budget / SLICE {
+            let count = SLICE + std::mem::take(&mut mover.seeds);
+            let alive =
+                mover.spread::<RISES>(setting, count, |tiles, Entry { slot, gap, .. }| {
+                    *shortest = (gap + other.gap(tiles.pos(slot))).min(*shortest);
+                    true
+                })?;
+            if *shortest <= limit || !alive {
+                return Ok(Some(*shortest <= limit));
             }
-            (mover, other, count) = (other, mover, SLICE);
+            (mover, other) = (other, mover);
         }
+        Ok(None)
     }
 
     /// No route from one of `seeds` reaches the obstacle `goal` with a shorter gap than this.
     pub fn least_gap(&mut self, setting: &Setting, seeds: &[Seed], goal: Pos) -> Result<u64> {
         // The slack lets the flood onto a start that lies on an obstacle.
         let setting = &setting.with_k(setting.rule.k() + 2.0);
-        self.reset(setting, &[]);
+        self.reset(setting, &[], SMALL);
         self.seed(setting, goal, gap::STRAIGHT)?;
         let start = seeds.iter().find(|seed| seed.gap == 0).map(|seed| seed.at);
         let mut least = UNREACHED;
@@ -210,7 +267,7 @@ impl Flood {
             }
             gap > 0 && gap < least
         };
-        while self.spread(setting, SLICE, &mut admits)? {}
+        while self.spread::<false>(setting, SLICE, &mut admits)? {}
         let carried = seeds.iter().map(|seed| seed.gap + self.gap(seed.at));
         Ok(carried.fold(least, u64::min) - gap::STRAIGHT)
     }
@@ -225,26 +282,24 @@ impl Flood {
         inside: &[Pos],
         most: u64,
     ) -> Result<()> {
-        self.reset(setting, &[]);
+        self.reset(setting, &[], LARGE);
         self.tiles.read_all(setting)?;
         self.prepare()?;
         let gaps = &mut self.gaps[..];
         for (first, slots) in self.tiles.runs(0) {
             setting.progress.check()?;
-            let [mut free, shore] = self.tiles.free_and_shore(slots.start as u32);
-            while free != 0 {
-                let col = free.trailing_zeros();
-                free &= free - 1;
-                if wanted(Pos { col: first.col + col, ..first }) {
-                    gaps[slots.start + col as usize] = 0;
-                    if shore >> col & 1 == 1 {
-                        self.agenda.push(0, slots.start as u32 + col);
+            for (col, slot) in (first.col..).zip(slots) {
+                let around = self.tiles.surroundings(slot as u32);
+                if around.is_free() && wanted(Pos { col, ..first }) {
+                    gaps[slot] = 0;
+                    if around.has_obstacles() {
+                        self.agenda.push(0, slot as u32);
                     }
                 }
             }
         }
         inside.iter().try_for_each(|&at| self.seed(setting, at, gap::STRAIGHT))?;
-        while self.spread(setting, SLICE, |_, entry| (1..=most).contains(&entry.gap))? {}
+        while self.spread::<false>(setting, SLICE, |_, entry| (1..=most).contains(&entry.gap))? {}
         self.gaps[..self.ready].iter_mut().for_each(|gap| *gap &= !DONE);
         Ok(())
     }
@@ -254,4 +309,11 @@ impl Flood {
         let slot = self.tiles.slot(at).expect("all tiles are read") as usize;
         &self.gaps[slot..=slot | (self.tiles.width() - 1)]
     }
+}
+
+/// A cell of gap weighs as four of distance, so that a cell's shortest gap tends to reach it first.
+#[inline(always)]
+fn priority(guide: &Guide, tiles: &Tiles, slot: u32, gap: u64) -> usize {
+    let far = if guide.is_aimed() { guide.bound(tiles.pos(slot)) as u32 } else { 0 };
+    1 + far as usize + (gap / (gap::STRAIGHT / 2)) as usize
 }

@@ -43,6 +43,12 @@ impl Guide {
         !self.boxes.is_empty()
     }
 
+    /// No bound is higher than this on a map whose last cell is `last`.
+    #[inline(always)]
+    pub fn most(&self, last: Pos) -> f64 {
+        f64::from(last.row + last.col) * self.rates[0]
+    }
+
     /// The bound at `at`. It falls by no more than a step costs.
     #[inline(always)]
     pub fn bound(&self, at: Pos) -> f64 {

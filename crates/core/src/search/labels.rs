@@ -5,14 +5,16 @@
 //! label a cell.
 
 mod extend;
+mod sweep;
 
-use self::extend::{COST, GAP, SETTLED, Stop};
+use self::extend::{Batch, COST, GAP, SETTLED, Stop};
+pub(crate) use self::sweep::Sweep;
 use super::guide::{Guide, half_costs};
-use super::queue::{Label, Queue};
-use super::tiles::Tiles;
+use super::queue::{Label, Order, Queue};
+use super::tiles::{LARGE, SMALL, Tiles};
 use super::trail::Trail;
 use super::{Flood, Setting};
-use crate::{Cell, Costs, Pages, Pos, Result};
+use crate::{Cell, Pages, Pos, Result, gap};
 
 /// A way to be at a cell's centre: what it has cost, and how long the open gap is.
 #[derive(Clone, Copy)]
@@ -27,6 +29,21 @@ impl Seed {
     pub fn start(at: Pos) -> Self {
         Self { at, cost: 0.0, gap: 0 }
     }
+
+    pub fn starts(cells: &[Pos]) -> Vec<Self> {
+        cells.iter().copied().map(Self::start).collect()
+    }
+
+    /// The goals that can be entered, for a search that runs backwards. One on an obstacle has
+    /// the half cell that it adds to its gap.
+    pub fn goals(setting: &Setting, cells: &[Pos]) -> Vec<Self> {
+        let seed = |&at: &Pos| {
+            let cell = setting.grid.bits().cell(setting.index(at));
+            let gap = gap::STRAIGHT * u64::from(cell == Cell::Obstacle && setting.counts_gaps());
+            (cell < setting.closed()).then_some(Self { at, cost: 0.0, gap })
+        };
+        cells.iter().filter_map(seed).collect()
+    }
 }
 
 /// What the search counts for a cost of 1.
@@ -37,8 +54,11 @@ fn unit(setting: &Setting) -> f64 {
 /// What a search is for.
 #[derive(Clone, Copy)]
 pub(crate) enum Aim<'a> {
-    /// Routes to these goals, the best first.
-    Routes(&'a [Pos]),
+    /// Routes to these goals, the best first, taking labels strictly in order.
+    Dive(&'a [Pos]),
+    /// Routes to these goals, in bulk: up to a bucket out of order. If a search comes the other
+    /// way, the cells that this one starts from are given too.
+    Sweep(&'a [Pos], &'a [Pos]),
     /// The costs of all these goals, or with none, of all cells.
     Costs(&'a [Pos]),
 }
@@ -63,13 +83,19 @@ pub(crate) struct Search {
     /// `words` words for each slot; see [`extend`].
     nodes: Pages<u64>,
     words: usize,
-    guide: Guide,
-    /// For each slot, a lower bound on the cost that remains, if a relaxed search gave them.
+    /// The bound is the first guide's, or in a sweep from both ends, half of what that exceeds the
+    /// second's. In bulk it is weakened by `strength` and kept for each slot.
+    guides: [Guide; 2],
+    strength: f64,
     bounds: Pages<f64>,
     has_bounds: bool,
+    in_bulk: bool,
+    batch: Option<Box<Batch>>,
     queue: Queue,
     trail: Trail,
     traces: bool,
+    /// Whether routes will be traced from labels that led nowhere.
+    keeps_trail: bool,
     /// Whether each cell extends its cheapest label alone.
     pub cheapest_only: bool,
     /// Whether the limit has forbidden any step.
@@ -87,23 +113,21 @@ impl Search {
         aim: Aim<'_>,
         relaxed: Option<&Self>,
     ) -> Result<()> {
-        let (goals, traces) = match aim {
-            Aim::Routes(goals) => (goals, true),
-            Aim::Costs(goals) => (goals, false),
-        };
-        self.plan(setting, if traces { goals } else { &[] });
-        self.tiles.reset(&setting.grid);
+        let (Aim::Dive(goals) | Aim::Sweep(goals, _) | Aim::Costs(goals)) = aim;
+        let traces = !matches!(aim, Aim::Costs(_));
+        self.plan(setting, aim, relaxed.is_some());
         self.words =
             1 + usize::from(setting.costs.is_some()) + 2 * usize::from(setting.counts_gaps());
-        (self.ready, self.work, self.traces, self.has_bounds) = (0, 0, traces, relaxed.is_some());
-        (self.cheapest_only, self.limit_met) = (false, false);
+        (self.ready, self.work, self.traces) = (0, 0, traces);
+        (self.cheapest_only, self.limit_met, self.keeps_trail) = (false, false, false);
         if traces {
-            self.trail.reset(seeds.len(), setting.cells().min(1 << 25) + 1)?;
+            self.trail.reset(seeds.len(), (setting.cells() * self.words).min(1 << 25) + 1)?;
         }
         for &at in goals {
             let slot = self.tiles.read(setting, at);
-            self.tiles.mark(slot);
+            self.tiles.mark_goal(slot);
         }
+        self.prepare(setting, relaxed)?;
         for (seed, parent) in seeds.iter().zip(0..) {
             let slot = self.tiles.read(setting, seed.at);
             self.prepare(setting, relaxed)?;
@@ -114,30 +138,60 @@ impl Search {
                     node[GAP] = seed.gap;
                 }
             }
-            let bound = if self.has_bounds {
-                self.bounds[slot as usize]
-            } else {
-                self.guide.bound(seed.at)
-            };
+            let bound = self.bound(setting, seed.at, relaxed);
             let (cost, gap) = (seed.cost, seed.gap);
             self.queue.push(Label { key: cost + bound, cost, gap, slot, parent });
         }
         Ok(())
     }
 
-    /// Chooses whether to steer towards `goals`, and how to queue.
-    fn plan(&mut self, setting: &Setting, goals: &[Pos]) {
-        let costs = setting.costs.as_ref();
-        let ((least, most), typical) =
-            (costs.map_or((1.0, 1.0), Costs::range), costs.map_or(1.0, Costs::typical));
-        // If no step is cheaper than a bucket is wide, no label can better another of its bucket,
-        // and their order is of no account. Steering or counting gaps takes the true order, and
-        // steering by a bound far below the true cost does not repay that.
-        let steers = !goals.is_empty() && typical < 2.0 * least;
-        let sorted = steers || goals.len() > 1 || setting.counts_gaps() || typical > 64.0 * least;
-        self.guide.aim(if sorted { goals } else { &[] }, setting.rule.moves, least);
-        let width = if sorted { typical / 128.0 } else { least };
-        self.queue.reset(width * unit(setting), 3.0 * most * unit(setting), sorted);
+    /// Chooses how to steer and how to queue.
+    fn plan(&mut self, setting: &Setting, aim: Aim<'_>, relaxed: bool) {
+        let [least, typical, most] = setting.cost_spread();
+        // If every step adds a bucket's width to the key, no label can better another of its
+        // bucket, and they can be taken in bulk. With the full bound a step may add nothing, so a
+        // sweep weakens it a little; or drops it, if it lies far below the true cost anyway.
+        self.in_bulk = !matches!(aim, Aim::Dive(_)) && typical <= 64.0 * least;
+        let (ends, slack) = match aim {
+            Aim::Sweep(goals, starts) if self.in_bulk && (relaxed || setting.is_level()) => {
+                let slack = if relaxed { 0.0 } else { (typical / least - 1.0) / 2.0 };
+                ([goals, starts], slack.max(1.0 / 16.0))
+            }
+            Aim::Sweep(goals, _) if relaxed => ([goals, &[]], 0.0),
+            Aim::Dive(goals) => ([goals, &[]], 0.0),
+            _ => ([&[][..]; 2], 1.0),
+        };
+        for (guide, ends) in self.guides.iter_mut().zip(ends) {
+            guide.aim(ends, setting.rule.moves, least);
+        }
+        self.strength = 1.0 - slack;
+        self.has_bounds = self.guides[0].is_aimed() && !matches!(aim, Aim::Dive(_));
+        let (width, order) = match (self.in_bulk, setting.counts_gaps()) {
+            (false, _) => (typical / 128.0, Order::Full),
+            (true, true) => (0.999 * slack * least, Order::EachCell),
+            (true, false) => (0.999 * slack * least, Order::None),
+        };
+        self.queue.reset(width * unit(setting), 3.0 * most * unit(setting), order);
+        self.tiles.reset(&setting.grid, if matches!(aim, Aim::Dive(_)) { SMALL } else { LARGE });
+        if self.in_bulk {
+            self.batch.get_or_insert_with(Batch::new);
+        }
+    }
+
+    /// What the key adds to the cost at `at`. No step lowers it by more than `strength` times the
+    /// step's cost.
+    #[inline(always)]
+    fn bound(&self, setting: &Setting, at: Pos, relaxed: Option<&Self>) -> f64 {
+        let [ahead, behind] = &self.guides;
+        let mut bound = ahead.bound(at);
+        if let Some(relaxed) = relaxed {
+            // A cell that the relaxed search has not taken has a key of at least its floor.
+            let beyond = relaxed.queue.floor() - relaxed.strength * relaxed.guides[0].bound(at);
+            bound = bound.max(beyond).min(relaxed.settled_cost(at));
+        } else if behind.is_aimed() {
+            bound = (bound - behind.bound(at) + behind.most(setting.grid.last())) / 2.0;
+        }
+        self.strength * bound
     }
 
     /// Gives the slots of newly read tiles their nodes and bounds.
@@ -145,17 +199,15 @@ impl Search {
         let (first, words) = (std::mem::replace(&mut self.ready, self.tiles.len()), self.words);
         self.tiles.fit(&mut self.nodes, words)?;
         extend::clear(setting, &self.tiles, &mut self.nodes, words, first);
-        if let Some(relaxed) = relaxed {
-            self.tiles.fit(&mut self.bounds, 1)?;
-            let (bounds, floor) = (&mut self.bounds[..], relaxed.queue.floor());
+        if self.has_bounds {
+            let mut bounds = std::mem::take(&mut self.bounds);
+            self.tiles.fit(&mut bounds, 1)?;
             for (first, slots) in self.tiles.runs(first) {
                 for (col, bound) in (first.col..).zip(&mut bounds[slots]) {
-                    // A cell that the relaxed search has not taken has a key of at least `floor`.
-                    let at = Pos { col, ..first };
-                    let least = self.guide.bound(at).max(floor - relaxed.guide.bound(at));
-                    *bound = least.min(relaxed.settled_cost(at));
+                    *bound = self.bound(setting, Pos { col, ..first }, relaxed);
                 }
             }
+            self.bounds = bounds;
         }
         Ok(())
     }
@@ -190,7 +242,10 @@ impl Search {
                 Stop::Arrived(Label { slot, cost, gap, .. }) => {
                     return Ok(Event::Arrived(Seed { at: self.tiles.pos(slot), cost, gap }));
                 }
-                Stop::TrailFull => self.trail.make_room(&mut self.queue, self.tiles.len())?,
+                Stop::TrailFull => {
+                    let crowded = if self.keeps_trail { usize::MAX } else { self.tiles.len() };
+                    self.trail.make_room(&mut self.queue, crowded)?;
+                }
                 Stop::Unread(slot) => {
                     self.tiles.read_around(setting, slot);
                     self.prepare(setting, relaxed)?;
@@ -200,10 +255,15 @@ impl Search {
         Ok(Event::Paused)
     }
 
-    /// The cells of the route that has just arrived, from its goal back, and its seed's number.
-    pub fn trace_back(&self) -> (Vec<Pos>, usize) {
+    /// The cells of the route that has just arrived, and its seed's number.
+    pub fn trace(&self) -> (Vec<Pos>, usize) {
+        self.trace_to(self.trail.len() - 1)
+    }
+
+    fn trace_to(&self, entry: usize) -> (Vec<Pos>, usize) {
         let mut cells = Vec::new();
-        let seed = self.trail.walk_back(|slot| cells.push(self.tiles.pos(slot)));
+        let seed = self.trail.walk_back(entry, |slot| cells.push(self.tiles.pos(slot)));
+        cells.reverse();
         (cells, seed)
     }
 
@@ -230,19 +290,14 @@ impl Search {
 
     /// From now on, drops the labels whose gap is too long to end on one of `goals` or on a free
     /// cell that has yet to be taken. Takes time in step with the whole map.
-    pub fn drop_stranded(
-        &mut self,
-        setting: &Setting,
-        goals: &[Pos],
-        flood: &mut Flood,
-    ) -> Result<()> {
+    fn drop_stranded(&mut self, setting: &Setting, goals: &[Pos], flood: &mut Flood) -> Result<()> {
         let wanted = |at| self.settled_cost(at) == f64::INFINITY;
         let inside: Vec<_> = goals
             .iter()
             .copied()
             .filter(|&at| setting.grid.get(at) == Some(Cell::Obstacle))
             .collect();
-        let limit = crate::gap::limit(setting.rule);
+        let limit = gap::limit(setting.rule);
         flood.measure_depths(setting, wanted, &inside, limit)?;
         let nodes = &mut self.nodes[..];
         for (at, slots) in self.tiles.runs(0) {

@@ -46,16 +46,30 @@ impl PartialEq for Label {
 
 impl Eq for Label {}
 
-const CHUNK: usize = 16;
+/// How the labels of one bucket are ordered.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Order {
+    #[default]
+    None,
+    /// Those of one cell, by key.
+    EachCell,
+    /// All, by key.
+    Full,
+}
+
+const CHUNK: usize = 32;
+/// Adding this leaves a float's whole part in its low bits, which is quicker than a cast.
+const WHOLE: f64 = (3u64 << 51) as f64;
 const MOST_BUCKETS: usize = 4096;
 
 /// A ring of buckets of one width, with a heap on either side for the keys outside it.
-/// Whatever the keys, a sorted queue hands them out in order; an unsorted one does so bucket by
-/// bucket.
+/// Whatever the keys, it hands them out bucket by bucket.
 #[derive(Default)]
 pub(super) struct Queue {
-    sorted: bool,
-    /// A key lies in the bucket `(key - base) * scale`.
+    order: Order,
+    /// For finding the labels that share a cell; all zero between uses.
+    tally: Vec<u8>,
+    /// A key lies in the bucket whose number is nearest to `(key - base) * scale`.
     base: f64,
     scale: f64,
     /// The open bucket: its number and what is left of it, the first label last.
@@ -78,11 +92,11 @@ pub(super) struct Queue {
 
 impl Queue {
     /// Empties the queue. Most keys will be within `reach` of the least.
-    pub fn reset(&mut self, width: f64, reach: f64, sorted: bool) {
+    pub fn reset(&mut self, width: f64, reach: f64, order: Order) {
         let buckets = ((reach / width + 2.0) as usize).clamp(64, MOST_BUCKETS).next_power_of_two();
         // With the ring's end below zero, the first labels wait in `far`, which then places it.
-        (self.sorted, self.base, self.scale, self.now) =
-            (sorted, 0.0, 1.0 / width, -(buckets as i64));
+        (self.order, self.base, self.scale, self.now) =
+            (order, 0.0, 1.0 / width, -(buckets as i64));
         self.open.clear();
         self.ties.clear();
         self.late.clear();
@@ -98,22 +112,21 @@ impl Queue {
 
     /// No label left has a lower key, unless by rounding.
     pub fn floor(&self) -> f64 {
-        self.base + self.now as f64 / self.scale
+        self.base + (self.now as f64 - 0.5) / self.scale
     }
 
     #[inline(always)]
     fn bucket(&self, label: &Label) -> i64 {
-        ((label.key - self.base) * self.scale) as i64
+        let place = (label.key - self.base) * self.scale + WHOLE;
+        (place.to_bits() as i64).max(0) - WHOLE.to_bits() as i64
     }
 
     #[inline(always)]
     pub fn push(&mut self, label: Label) {
         let (bucket, count) = (self.bucket(&label), self.ends.len());
-        if bucket <= self.now {
-            return self.late.push(label);
-        }
-        if bucket >= self.now + count as i64 {
-            return self.far.push(label);
+        if bucket.wrapping_sub(self.now + 1) as usize >= count - 1 {
+            let heap = if bucket <= self.now { &mut self.late } else { &mut self.far };
+            return push_apart(heap, label.key, label.cost, label.gap, label.slot, label.parent);
         }
         let bucket = bucket as usize & (count - 1);
         let mut end = self.ends[bucket];
@@ -151,10 +164,19 @@ impl Queue {
         if let Some(tie) = self.ties.pop() {
             return Some(tie);
         }
-        if self.late.peek().is_some_and(|late| Some(late) > self.open.last()) {
+        // Unless all is in order, a label is late only by rounding, and belongs after the others.
+        let overtakes =
+            |late| self.open.last().is_none_or(|next| self.order == Order::Full && late > next);
+        if self.late.peek().is_some_and(overtakes) {
             return self.late.pop();
         }
         self.open.pop()
+    }
+
+    /// The open bucket, from its last label to its first, unless others must come between them.
+    #[inline(always)]
+    pub fn undisturbed(&mut self) -> Option<&mut Vec<Label>> {
+        (self.ties.is_empty() && self.late.is_empty()).then_some(&mut self.open)
     }
 
     /// Once the open bucket is used up, opens the next one and keeps its `useful` labels.
@@ -177,17 +199,18 @@ impl Queue {
             let chunk = (end - 1) / CHUNK;
             let labels = &self.chunks[chunk][..end - chunk * CHUNK];
             // Without a branch, the cache misses of these tests overlap.
-            let mut kept = self.open.len();
+            let (first, mut kept) = (self.open.len(), 0);
             self.open.extend_from_slice(labels);
+            let open = &mut self.open[first..];
             for label in labels {
-                self.open[kept] = *label;
+                open[kept] = *label;
                 kept += usize::from(useful(label));
             }
-            self.open.truncate(kept);
+            self.open.truncate(first + kept);
             self.spare.push(chunk);
             end = self.earlier[chunk];
         }
-        if self.sorted && self.open.len() > 1 {
+        if self.order != Order::None && self.open.len() > 1 {
             self.sort();
         }
         true
@@ -199,7 +222,24 @@ impl Queue {
     }
 
     fn sort(&mut self) {
-        self.open.sort_unstable();
+        const SIZE: usize = 1 << 15;
+        let open = &mut self.open[..];
+        if self.order == Order::Full || open.len() < 8 {
+            return open.sort_unstable();
+        }
+        // Only the labels that may share a cell are brought to the front and sorted.
+        self.tally.resize(SIZE, 0);
+        let tally = &mut self.tally[..SIZE];
+        let hash = |label: &Label| (label.slot.wrapping_mul(0x9e37_79b9) >> 17) as usize;
+        open.iter().for_each(|label| tally[hash(label)] = tally[hash(label)] << 1 | 1);
+        let mut shared = 0;
+        for index in 0..open.len() {
+            let shares = tally[hash(&open[index])] > 1;
+            open.swap(shared, index);
+            shared += usize::from(shares);
+        }
+        open.iter().for_each(|label| tally[hash(label)] = 0);
+        open[..shared].sort_unstable();
     }
 
     #[inline(always)]
@@ -234,4 +274,10 @@ impl Queue {
             }
         }
     }
+}
+
+/// Taking the fields one by one keeps the label in registers on the caller's usual path.
+#[inline(never)]
+fn push_apart(heap: &mut BinaryHeap<Label>, key: f64, cost: f64, gap: u64, slot: u32, parent: u32) {
+    heap.push(Label { key, cost, gap, slot, parent });
 }

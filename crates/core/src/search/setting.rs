@@ -41,6 +41,19 @@ impl Setting {
         (1..gap::UNLIMITED).contains(&gap::limit(self.rule))
     }
 
+    /// The least, a typical and the greatest cost of a cell.
+    pub fn cost_spread(&self) -> [f64; 3] {
+        self.costs
+            .as_ref()
+            .map_or([1.0; 3], |costs| [costs.range().0, costs.typical(), costs.range().1])
+    }
+
+    /// Whether the costs are so even that distance says much about them.
+    pub fn is_level(&self) -> bool {
+        let [least, typical, _] = self.cost_spread();
+        typical < 2.0 * least
+    }
+
     /// How many threads may run.
     pub fn threads(&self) -> usize {
         if self.threads == 0 { all_cores() } else { self.threads }

@@ -1,4 +1,4 @@
-//! The map in tiles of up to 32×32 cells, each read when a search first comes near it.
+//! The map in tiles, each read when a search first comes near it.
 //!
 //! A cell's *slot* is its place among the tiles read so far. Searches index their own arrays by
 //! slot, so neighbours are close in memory and a search pays only for what it touches.
@@ -9,15 +9,20 @@ use super::Setting;
 use super::steps::{STEPS, Surroundings};
 use crate::{Cell, Grid, Pages, Pos, Result};
 
-const SIDE: usize = 32;
+/// The sides of a tile. Small tiles suit a search along a line, and large ones, with fewer cells on
+/// their rims, one that covers an area. On a narrow map, tiles are no wider than need be.
+pub(super) const SMALL: usize = 32;
+pub(super) const LARGE: usize = 64;
 
-/// A row of a tile, with one more cell at each end: column `c` is bit `c + 1`.
-#[derive(Clone, Copy, Default)]
-struct Row {
-    open: u64,
-    obstacles: u64,
-    marks: u64,
-}
+/// Each bit of a byte as a byte.
+static SPREAD: [u64; 256] = {
+    let (mut table, mut entry) = ([0; 256], 0);
+    while entry < 256 * 8 {
+        table[entry / 8] |= (entry as u64 >> 3 >> (entry % 8) & 1) << (entry % 8 * 8);
+        entry += 1;
+    }
+    table
+};
 
 /// The tiles read so far.
 #[derive(Default)]
@@ -27,28 +32,29 @@ pub(super) struct Tiles {
     col_bits: u32,
     across: usize,
     /// From a cell's slot to those of its neighbours in the same tile.
-    offsets: [u32; 8],
+    pub offsets: [u32; 8],
     /// For each tile of the map, 1 + its place in `origins`, or 0 if it has not been read.
     places: Vec<u32>,
     origins: Vec<Pos>,
-    /// Each tile's rows, with one more above and below.
-    rows: Vec<Row>,
+    /// For each row of each tile, `pitch` bytes: the [`Surroundings`] of its cells, overlapping.
+    columns: Vec<u8>,
+    pitch: usize,
 }
 
 impl Tiles {
     /// Forgets all tiles and takes the shape of `grid`.
-    pub fn reset(&mut self, grid: &Grid) {
+    pub fn reset(&mut self, grid: &Grid, side: usize) {
         while let Some(origin) = self.origins.pop() {
             let tile = self.tile(origin);
             self.places[tile] = 0;
         }
-        self.rows.clear();
-        if self.places.is_empty() || self.last != grid.last() {
-            let bits = |side: usize| side.min(SIDE).next_power_of_two().ilog2();
-            (self.last, self.row_bits, self.col_bits) =
-                (grid.last(), bits(grid.rows()), bits(grid.cols()));
-            self.across = grid.cols().div_ceil(self.width());
-            self.offsets = STEPS.map(|(down, right)| ((down << self.col_bits) + right) as u32);
+        self.columns.clear();
+        [self.row_bits, self.col_bits] =
+            [grid.rows(), grid.cols()].map(|cells| cells.min(side).next_power_of_two().ilog2());
+        (self.last, self.across) = (grid.last(), grid.cols().div_ceil(self.width()));
+        self.pitch = (self.width() + 2).next_multiple_of(8);
+        self.offsets = STEPS.map(|(down, right)| ((down << self.col_bits) + right) as u32);
+        if self.places.len() <= self.tile(self.last) {
             self.places = vec![0; self.tile(self.last) + 1];
         }
     }
@@ -73,7 +79,7 @@ impl Tiles {
         // Untouched pages are free, so only maps beyond this size need to grow in steps.
         const AT_ONCE: usize = 1 << 25;
         if array.len() < self.len() * each {
-            let all = self.places.len() << (self.row_bits + self.col_bits);
+            let all = (self.tile(self.last) + 1) << (self.row_bits + self.col_bits);
             let mut grown = Pages::zeroed(all.min(AT_ONCE.max(4 * self.len())) * each)?;
             grown[..array.len()].copy_from_slice(array);
             *array = grown;
@@ -127,24 +133,51 @@ impl Tiles {
             at.row >> self.row_bits << self.row_bits,
             at.col >> self.col_bits << self.col_bits,
         );
-        let (bits, cols) = (setting.grid.bits(), setting.grid.cols());
-        let shift = usize::from(origin.col == 0);
-        let left = origin.col as usize + shift - 1;
-        let on_map = u64::MAX >> (64 - (cols - left).min(SIDE + 2));
-        let (walls_only, limited) = (setting.closed() == Cell::Wall, setting.counts_gaps());
-        for row in (0..self.height() as u32 + 2).map(|row| (origin.row + row).wrapping_sub(1)) {
-            self.rows.push(if row <= self.last.row {
-                let [blocked, walls] = bits.window(row as usize * cols + left);
-                let open = (!if walls_only { walls } else { blocked } & on_map) << shift;
-                Row { open, obstacles: if limited { blocked << shift & open } else { 0 }, marks: 0 }
-            } else {
-                Row::default()
-            });
-        }
+        self.read_columns(setting, origin);
         self.origins.push(origin);
         let tile = self.tile(at);
         self.places[tile] = self.origins.len() as u32;
         self.slot(at).expect("just read")
+    }
+
+    fn read_columns(&mut self, setting: &Setting, origin: Pos) {
+        let (bits, cols, width, height) =
+            (setting.grid.bits(), setting.grid.cols(), self.width(), self.height());
+        let (walls_only, counts_gaps) = (setting.closed() == Cell::Wall, setting.counts_gaps());
+        let first = self.columns.len();
+        self.columns.resize(first + height * self.pitch, 0);
+        let mut lines = self.columns[first..].chunks_exact_mut(self.pitch);
+        // From the column left of the tile on, as far as the map goes.
+        let shift = usize::from(origin.col == 0);
+        let left = origin.col as usize + shift - 1;
+        let count = (cols - left).min(width + 2);
+        let mut words = [0; LARGE / 8 + 1];
+        for down in 0..height + 2 {
+            let row = (origin.row as usize + down).wrapping_sub(1);
+            let (mut open, mut obstacles) = (0u128, 0u128);
+            for skip in (0..count).step_by(64).filter(|_| row <= self.last.row as usize) {
+                let [blocked, walls] = bits.window(row * cols + left + skip);
+                let here = !if walls_only { walls } else { blocked }
+                    & u64::MAX >> (64 - (count - skip).min(64));
+                open |= u128::from(here) << (skip + shift);
+                obstacles |=
+                    u128::from(if counts_gaps { blocked & here } else { 0 }) << (skip + shift);
+            }
+            // Each byte moves one row down: its top cell drops out, and the new row's comes in.
+            let bytes = open.to_le_bytes().into_iter().zip(obstacles.to_le_bytes());
+            for (word, (open, obstacles)) in words.iter_mut().zip(bytes) {
+                let new = SPREAD[usize::from(open)] << 2 | SPREAD[usize::from(obstacles)] << 5;
+                *word = *word >> 1 & u64::from_le_bytes([0b011_011; 8]) | new;
+            }
+            if let Some(line) = (down >= 2).then(|| lines.next()).flatten() {
+                let rim = if down == 2 || down == height + 1 { Surroundings::RIM } else { 0 };
+                for (bytes, word) in line.as_chunks_mut().0.iter_mut().zip(words) {
+                    *bytes = (word | u64::from_le_bytes([rim; 8])).to_le_bytes();
+                }
+                line[1] |= Surroundings::RIM;
+                line[width] |= Surroundings::RIM;
+            }
+        }
     }
 
     pub fn read_all(&mut self, setting: &Setting) -> Result<()> {
@@ -170,16 +203,18 @@ impl Tiles {
         let at = self.pos(slot);
         let three = |x: u32, last: u32| [x.saturating_sub(1), x, last.min(x + 1)];
         let (rows, cols) = (three(at.row, self.last.row), three(at.col, self.last.col));
-        STEPS.map(|(down, right)| Pos::new(rows[(down + 1) as usize], cols[(right + 1) as usize]))
+        let mut beside = [at; 8];
+        for (at, (down, right)) in beside.iter_mut().zip(STEPS) {
+            *at = Pos::new(rows[(down + 1) as usize], cols[(right + 1) as usize]);
+        }
+        beside
     }
 
     /// The slot that each step leads to, or `None` if a tile has yet to be read. A step off the
     /// map gets some slot in use.
     #[inline(always)]
-    pub fn neighbours(&self, slot: u32) -> Option<[u32; 8]> {
-        let (_, row, col) = self.split(slot);
-        let inside = |x: usize, size: usize| (x > 0) & (x + 1 < size);
-        if inside(row, self.height()) & inside(col, self.width()) {
+    pub fn neighbours(&self, slot: u32, around: Surroundings) -> Option<[u32; 8]> {
+        if !around.has(Surroundings::RIM) {
             return Some(self.offsets.map(|offset| slot.wrapping_add(offset)));
         }
         let mut slots = [0; 8];
@@ -189,41 +224,25 @@ impl Tiles {
         Some(slots)
     }
 
-    /// The three rows around a cell, and its column.
     #[inline(always)]
-    fn rows_around(&self, slot: u32) -> (Range<usize>, usize) {
-        let (place, row, col) = self.split(slot);
-        let first = place * (self.height() + 2) + row;
-        (first..first + 3, col)
+    fn column_left_of(&self, slot: u32) -> usize {
+        (slot >> self.col_bits) as usize * self.pitch + (slot as usize & (self.width() - 1))
     }
 
     #[inline(always)]
     pub fn surroundings(&self, slot: u32) -> Surroundings {
-        let (rows, col) = self.rows_around(slot);
-        let rows = &self.rows[rows];
-        let nine = |plane: fn(&Row) -> u64| {
-            (0..3).fold(0, |nine, row| nine | (plane(&rows[row]) >> col & 7) << (3 * row)) as usize
-        };
-        Surroundings { open: nine(|row| row.open), obstacles: nine(|row| row.obstacles) }
+        let first = self.column_left_of(slot);
+        let columns = &self.columns[first..first + 3];
+        Surroundings([columns[0], columns[1], columns[2]])
     }
 
-    /// For the row of a tile that begins at `slot`, a bit for each free cell, and one for each
-    /// cell beside an obstacle.
-    pub fn free_and_shore(&self, slot: u32) -> [u64; 2] {
-        let rows = &self.rows[self.rows_around(slot).0];
-        let near = rows[0].obstacles | rows[1].obstacles | rows[2].obstacles;
-        let free = (rows[1].open & !rows[1].obstacles) >> 1 & ((1 << self.width()) - 1);
-        [free, near | near >> 1 | near >> 2]
+    pub fn mark_goal(&mut self, slot: u32) {
+        let own = self.column_left_of(slot) + 1;
+        self.columns[own] |= Surroundings::GOAL;
     }
 
-    pub fn mark(&mut self, slot: u32) {
-        let (rows, col) = self.rows_around(slot);
-        self.rows[rows.start + 1].marks |= 2 << col;
-    }
-
-    #[inline(always)]
-    pub fn is_marked(&self, slot: u32) -> bool {
-        let (rows, col) = self.rows_around(slot);
-        self.rows[rows.start + 1].marks & 2 << col != 0
+    /// Whether any tile has been read by both. They must have one shape.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.origins.iter().any(|&origin| other.slot(origin).is_some())
     }
 }

@@ -83,10 +83,20 @@ impl Trail {
         Ok(())
     }
 
-    /// Calls `visit` on the slots from the last entry back to its seed, whose number it returns.
-    pub fn walk_back(&self, mut visit: impl FnMut(u32)) -> usize {
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The slots of the entries from `first` on, with their numbers.
+    pub fn slots(&self, first: usize) -> impl DoubleEndedIterator<Item = (usize, u32)> {
+        let entries = (first..self.len).zip(&self.entries[first..self.len]);
+        entries.filter_map(|(entry, &[slot, _])| (slot != SEED).then_some((entry, slot)))
+    }
+
+    /// Calls `visit` on the slots from `entry` back to its seed, whose number it returns.
+    pub fn walk_back(&self, entry: usize, mut visit: impl FnMut(u32)) -> usize {
         let entries = &self.entries[..self.len];
-        let [mut slot, mut parent] = entries[self.len - 1];
+        let [mut slot, mut parent] = entries[entry];
         while slot != SEED {
             visit(slot);
             [slot, parent] = entries[parent as usize];

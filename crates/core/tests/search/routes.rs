@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use patrol_core::{Cell, Planner, Pos, VectorLevel};
 
-use crate::maps::{Case, any_rule, for_seeds, patches};
+use crate::maps::{Case, any_rule, for_seeds, noise, patches};
 use crate::oracle;
 use crate::validate::{assert_cost, assert_valid, close, is_legal};
 
@@ -80,21 +80,42 @@ fn a_planner_forgets_earlier_questions_rules_and_cells() {
 }
 
 #[test]
-fn large_routes_match_their_field_on_any_threads_and_vectors() {
-    for_seeds(30, |rng| {
-        let case = Case::shaped(rng, 200, 260);
-        let (starts, goals) = (case.ends(rng), case.ends(rng));
+fn long_routes_match_their_field() {
+    for_seeds(150, |rng| {
+        let (rows, cols) = (rng.usize(20..130), rng.usize(250..400));
+        let mut case = Case::shaped(rng, rows, cols);
+        if rng.u8(..4) == 0 {
+            case = Case { grid: patches(rng, rows, cols), ..case }.with_k(rng.f64() * 40.0);
+        }
+        let mut ends = |left: u32| {
+            let ends: Vec<_> = (0..[1, 1, 3][rng.usize(..3)])
+                .map(|_| Pos::new(rng.u32(..rows as u32), left + rng.u32(..40)))
+                .collect();
+            ends.iter().for_each(|&at| case.grid.set(at, Cell::ALL[rng.usize(..2)]).unwrap());
+            ends
+        };
+        let (starts, goals) = (ends(0), ends(cols as u32 - 40));
         let mut planner = case.planner();
         let field = planner.field(&starts).unwrap();
         let best = goals.iter().map(|&at| field[case.index(at)]).reduce(f64::min);
         let route = planner.route_among(&starts, &goals).unwrap();
         assert_cost(route.as_ref().map(|route| route.cost), best, &case);
-        route.as_ref().inspect(|route| assert_valid(&case, route, &starts, &goals));
-        for (threads, level) in (1..).zip(VectorLevel::available()) {
+        route.inspect(|route| assert_valid(&case, route, &starts, &goals));
+    });
+}
+
+#[test]
+fn a_route_is_the_same_on_any_threads_and_vectors() {
+    for_seeds(3, |rng| {
+        let case = Case { grid: noise(rng, 700, 700, 0.7, 0.0), ..Case::shaped(rng, 700, 700) };
+        let mut planner = case.with_k(3.0).planner();
+        let mut routes = (1..).zip(VectorLevel::available()).map(|(threads, level)| {
             planner.set_threads(threads);
             planner.set_vector_level(level);
-            assert_eq!(planner.route_among(&starts, &goals).unwrap(), route, "{case}");
-        }
+            planner.route((5, 5), (690, 690)).unwrap().unwrap()
+        });
+        let first = routes.next().unwrap();
+        assert!(routes.all(|route| route == first));
     });
 }
 

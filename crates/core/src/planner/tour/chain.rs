@@ -7,6 +7,7 @@ use std::ops::RangeInclusive;
 
 use crate::planner::check::is_legal;
 use crate::planner::engines::{Leg, is_wide};
+use crate::planner::least_k::least_k_where;
 use crate::search::Seed;
 use crate::{Planner, Pos, Result};
 
@@ -51,7 +52,10 @@ impl Planner {
         // The answer is above the rule's k, so all up to the last free stop stays possible.
         let before = &visits[..visits.len() - 1];
         let rest = &visits[before.iter().rposition(|&at| self.is_free(at)).unwrap_or(0)..];
-        self.least_k_where(|planner| planner.is_passable(rest))
+        match *rest {
+            [from, to] => self.engines.least_k(&self.setting, &[from], &[to]),
+            _ => least_k_where(|k| self.under(k, |planner| planner.is_passable(rest))),
+        }
     }
 
     /// `visits` cut at each stop that no gap runs through.

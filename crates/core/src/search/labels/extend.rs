@@ -4,11 +4,14 @@
 //! count, [`GAP`] and [`SETTLED`] follow; if not, the cost turns negative once its label is taken.
 //! If there are costs, the cell's own comes last.
 
+use std::cell::Cell;
+use std::hint::select_unpredictable;
+
 use super::Search;
 use crate::search::Setting;
 use crate::search::guide::half_costs;
-use crate::search::queue::Label;
-use crate::search::steps::{STEPS, Stepper, each, kind};
+use crate::search::queue::{Label, Queue};
+use crate::search::steps::{Exits, LISTS, STEPS, Stepper, Surroundings, each, kind};
 use crate::search::tiles::Tiles;
 use crate::{Moves, Pos, gap};
 
@@ -24,6 +27,11 @@ const TIE: f64 = 1.0 + 4.0 * f64::EPSILON;
 /// Ties are followed depth first, which crosses open ground in one line. In a long gap that would
 /// take a cell again and again with ever shorter gaps, so there the shortest goes first.
 const SHORT_GAP: u64 = 16 * gap::STRAIGHT;
+
+/// How many labels are extended together.
+const BATCH: usize = 64;
+/// How many labels before its turn a label's neighbours are fetched into the cache.
+const AHEAD: usize = 8;
 
 /// Why the inner loop returned.
 pub(super) enum Stop {
@@ -77,6 +85,154 @@ fn is_useful(node: &[u64], label: &Label) -> bool {
     (label.gap < node[SETTLED]) & (label.gap + u64::from(dearer) <= node[GAP])
 }
 
+/// A label that has been taken.
+#[derive(Clone, Copy, Default)]
+struct Source {
+    cost: f64,
+    /// Its cell's own cost.
+    weight: f64,
+    exits: Exits,
+    slot: u32,
+    /// Its place in the trail.
+    entry: u32,
+}
+
+/// Room for a batch: its labels, the steps from them that gain, and the labels that those make.
+pub(super) struct Batch {
+    sources: [Source; BATCH],
+    /// Each is 8 times a source's place, plus the step.
+    steps: [u16; 8 * BATCH + 8],
+    labels: [Label; 8 * BATCH],
+}
+
+impl Batch {
+    pub fn new() -> Box<Self> {
+        let (sources, labels) = ([Source::default(); BATCH], [Label::default(); 8 * BATCH]);
+        Box::new(Self { sources, steps: [0; _], labels })
+    }
+}
+
+/// The nodes, of `W` words, as seen by a search that makes the steps from `FIRST` on.
+struct Nodes<'a, const W: usize, const FIRST: usize> {
+    nodes: &'a mut [[u64; W]],
+    stepper: Stepper,
+    halves: [f64; 2],
+    /// 0 if no label may follow a cell's first, or else all ones.
+    kept_gap: u64,
+    /// The steps that would have gained, but for the limit.
+    forbidden: Cell<u8>,
+}
+
+impl<const W: usize, const FIRST: usize> Nodes<'_, W, FIRST> {
+    const HAS_GAPS: bool = W > SETTLED;
+
+    #[inline(always)]
+    fn weight(node: &[u64; W]) -> f64 {
+        if W.is_multiple_of(2) { f64::from_bits(node[W - 1]) } else { 1.0 }
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, slot: usize, width: usize) {
+        #[cfg(target_arch = "x86_64")]
+        for row in [slot.wrapping_sub(width), slot, slot + width] {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            let first = self.nodes.as_ptr().wrapping_add(row).wrapping_sub(1).cast::<i8>();
+            for offset in [0, 24 * W - 1] {
+                // SAFETY: a prefetch is only a hint, whatever the address, and x86-64 has SSE.
+                unsafe { _mm_prefetch::<_MM_HINT_T0>(first.wrapping_add(offset)) };
+            }
+        }
+        let _ = (slot, width);
+    }
+
+    #[inline(always)]
+    fn take(&mut self, label: &Label, around: Surroundings, entry: u32) -> Source {
+        let node = &mut self.nodes[label.slot as usize];
+        if Self::HAS_GAPS {
+            node[SETTLED] = label.gap & self.kept_gap;
+        } else {
+            node[COST] |= SIGN;
+        }
+        let exits = self.stepper.exits(around, label.gap);
+        let exits = if Self::HAS_GAPS { exits } else { Exits::open(exits.open) };
+        Source { cost: label.cost, weight: Self::weight(node), exits, slot: label.slot, entry }
+    }
+
+    /// The cost after a step to `node`, and whether that makes a useful label. A free cell's gaps
+    /// are 0, so the gap inside an obstacle serves to judge it too.
+    #[inline(always)]
+    fn judge(&self, source: &Source, step: usize, node: &[u64; W]) -> (f64, bool) {
+        let cost = source.cost + (source.weight + Self::weight(node)) * self.halves[kind(step)];
+        // As signed integers, costs sort as they should, and those that are taken lie below all.
+        let cheaper = (cost.to_bits() as i64) < node[COST] as i64;
+        let gap = source.exits.inside[kind(step)];
+        (
+            cost,
+            if Self::HAS_GAPS {
+                (cheaper | (gap < node[GAP])) & (gap < node[SETTLED])
+            } else {
+                cheaper
+            },
+        )
+    }
+
+    /// The legal steps that gain, found without a branch.
+    #[inline(always)]
+    fn gains<'n>(&self, source: &Source, node: impl Fn(usize) -> &'n [u64; W]) -> u8 {
+        let mut gains = 0;
+        for step in (FIRST..8).rev() {
+            gains = 2 * gains + u8::from(self.judge(source, step, node(step)).1);
+        }
+        gains <<= FIRST;
+        if Self::HAS_GAPS {
+            self.forbidden.update(|steps| steps | gains & source.exits.open & !source.exits.legal);
+        }
+        gains & source.exits.legal
+    }
+
+    /// Makes a step to `slot`. Returns its label, with no bound in the key, and whether it is useful.
+    #[inline(always)]
+    fn step(&mut self, source: &Source, step: usize, slot: u32) -> (Label, bool) {
+        let step = FIRST | step;
+        let (cost, useful) = self.judge(source, step, &self.nodes[slot as usize]);
+        let gap = if Self::HAS_GAPS { source.exits.gap(step) } else { 0 };
+        let node = &mut self.nodes[slot as usize];
+        if Self::HAS_GAPS {
+            let cheapest = useful & (cost.to_bits() <= node[COST]);
+            node[GAP] = select_unpredictable(cheapest, gap, node[GAP]);
+            node[COST] = select_unpredictable(cheapest, cost.to_bits(), node[COST]);
+        } else {
+            node[COST] = select_unpredictable(useful, cost.to_bits(), node[COST]);
+        }
+        (Label { key: cost, cost, gap, slot, parent: source.entry }, useful)
+    }
+
+    /// Makes the first `count` steps of a batch, and queues their labels and the `made` ones.
+    #[inline(always)]
+    fn finish(
+        &mut self,
+        batch: &mut Batch,
+        count: usize,
+        mut made: usize,
+        tiles: &Tiles,
+        bounds: &[f64],
+        queue: &mut Queue,
+    ) {
+        for &step in &batch.steps[..count] {
+            let (source, step) =
+                (&batch.sources[usize::from(step) / 8 % BATCH], usize::from(step) % 8);
+            let (label, useful) =
+                self.step(source, step, source.slot.wrapping_add(tiles.offsets[step]));
+            batch.labels[made % (8 * BATCH)] = label;
+            made += usize::from(useful);
+        }
+        for label in &batch.labels[..made] {
+            let key = bounds.get(label.slot as usize).map_or(label.key, |bound| label.key + bound);
+            queue.push(Label { key, ..*label });
+        }
+    }
+}
+
 impl Search {
     /// Extends up to `count` labels.
     pub(super) fn extend(&mut self, setting: &Setting, count: usize) -> Stop {
@@ -96,107 +252,120 @@ impl Search {
         kinds[self.words - 1](self, setting, count)
     }
 
-    /// For nodes of `W` words, and the steps from `FIRST` on.
     fn extend_as<const W: usize, const FIRST: usize>(
         &mut self,
         setting: &Setting,
         count: usize,
     ) -> Stop {
-        let (has_costs, has_gaps) = (W.is_multiple_of(2), W > SETTLED);
-        let (stepper, halves) = (Stepper::new(setting), half_costs(setting.rule.moves));
-        let Self { tiles, queue, guide, traces, has_bounds, .. } = self;
-        let (nodes, bounds) = (self.nodes.as_chunks_mut::<W>().0, &self.bounds[..]);
+        let Self { tiles, queue, guides: [guide, _], traces, .. } = self;
+        let mut nodes = Nodes::<W, FIRST> {
+            nodes: self.nodes.as_chunks_mut().0,
+            stepper: Stepper::new(setting),
+            halves: half_costs(setting.rule.moves),
+            kept_gap: if self.cheapest_only { 0 } else { u64::MAX },
+            forbidden: Cell::new(0),
+        };
+        let bounds = if self.has_bounds { &self.bounds[..] } else { &[] };
         let (trail, first_entry) = self.trail.room();
-        let count = if *traces { count.min(trail.len()) } else { count };
-        let (steers, kept_gap) = (guide.is_aimed(), if self.cheapest_only { 0 } else { u64::MAX });
-        let weight = |node: &[u64; W]| if has_costs { f64::from_bits(node[W - 1]) } else { 1.0 };
-        let (mut done, mut forbidden) = (0, 0);
+        let (count, trail) =
+            if *traces { (count.min(trail.len()), trail) } else { (count, &mut [][..]) };
+        let mut batch = self.batch.as_deref_mut().filter(|_| self.in_bulk);
+        let (mut done, width) = (0, tiles.width());
+        let mut record = |label: &Label, done: &mut usize| {
+            if let Some(entry) = trail.get_mut(*done) {
+                *entry = [label.slot, label.parent];
+            }
+            *done += 1;
+            first_entry.wrapping_add(*done as u32 - 1)
+        };
 
         let stop = loop {
+            // In bulk, no step ends in the open bucket, so the steps of many labels can be judged
+            // first and made afterwards, in loops that leave the processor nothing to guess.
+            if let (Some(batch), Some(open)) = (&mut batch, queue.undisturbed()) {
+                let (mut taken, mut steps, mut made, most) = (0, 0, 0, BATCH.min(count - done));
+                while let Some(label) = open.last().filter(|_| taken < most) {
+                    let (slot, around) = (label.slot as usize, tiles.surroundings(label.slot));
+                    if let Some(soon) = open.get(open.len().wrapping_sub(AHEAD)) {
+                        nodes.prefetch(soon.slot as usize, width);
+                    }
+                    if !is_useful(&nodes.nodes[slot], label) {
+                        // A duplicate.
+                    } else if !around.has(Surroundings::RIM | Surroundings::GOAL) {
+                        let source = nodes.take(label, around, record(label, &mut done));
+                        let row = |slot: usize| {
+                            nodes.nodes[slot - 1..slot + 2].first_chunk::<3>().expect("three")
+                        };
+                        let rows = [row(slot - width), row(slot), row(slot + width)];
+                        let gains = nodes.gains(&source, |step| {
+                            let (down, right) = STEPS[step];
+                            &rows[(down + 1) as usize][(right + 1) as usize]
+                        });
+                        let (list, length) = LISTS[usize::from(gains)];
+                        batch.steps[steps..steps + 8]
+                            .copy_from_slice(&list.map(|step| step + 8 * taken as u16));
+                        batch.sources[taken % BATCH] = source;
+                        (taken, steps) = (taken + 1, steps + length);
+                    } else {
+                        let slots = tiles.neighbours(label.slot, around);
+                        let Some(slots) = slots.filter(|_| !around.has(Surroundings::GOAL)) else {
+                            break;
+                        };
+                        let source = nodes.take(label, around, record(label, &mut done));
+                        for step in
+                            each(nodes.gains(&source, |step| &nodes.nodes[slots[step] as usize]))
+                        {
+                            batch.labels[made] = nodes.step(&source, step, slots[step]).0;
+                            made += 1;
+                        }
+                        taken += 1;
+                    }
+                    open.pop();
+                }
+                nodes.finish(batch, steps, made, tiles, bounds, queue);
+            }
+
             if done == count {
                 break if count == 0 { Stop::TrailFull } else { Stop::Done };
             }
             let Some(label) = queue.pop() else {
-                if queue.advance(|label| is_useful(&nodes[label.slot as usize], label)) {
+                if queue.advance(|label| is_useful(&nodes.nodes[label.slot as usize], label)) {
                     continue;
                 }
                 break Stop::Exhausted;
             };
-            let node = &mut nodes[label.slot as usize];
-            if !is_useful(node, &label) {
+            if !is_useful(&nodes.nodes[label.slot as usize], &label) {
                 continue;
             }
-            let Some(slots) = tiles.neighbours(label.slot) else {
+            let around = tiles.surroundings(label.slot);
+            let Some(slots) = tiles.neighbours(label.slot, around) else {
                 queue.push_tie(label);
                 break Stop::Unread(label.slot);
             };
-            if has_gaps {
-                node[SETTLED] = label.gap & kept_gap;
-            } else {
-                node[COST] |= SIGN;
-            }
-            let (own, parent) = (weight(node), first_entry.wrapping_add(done as u32));
-            if *traces {
-                trail[done] = [label.slot, label.parent];
-            }
-            done += 1;
-
-            // Judge all steps without a branch, then queue the few that gain something. A free
-            // cell's gaps are 0, so the gap inside an obstacle serves to judge it too.
-            let around = tiles.surroundings(label.slot);
-            let exits = stepper.exits(around, label.gap);
-            let (mut costs, mut gains) = ([0.0; 8], 0);
-            for step in FIRST..8 {
-                let node = &nodes[slots[step] as usize];
-                costs[step] = label.cost + (own + weight(node)) * halves[kind(step)];
-                let mut gain = costs[step] < f64::from_bits(node[COST]);
-                if has_gaps {
-                    let gap = exits.inside[kind(step)];
-                    gain = (gain | (gap < node[GAP])) & (gap < node[SETTLED]);
-                }
-                gains |= u8::from(gain) << step;
-            }
-            gains &= stepper.moves(around);
-            if has_gaps {
-                forbidden |= gains & !exits.legal;
-                gains &= exits.legal;
-            }
-            let at = if steers { tiles.pos(label.slot) } else { Pos::default() };
-            for step in each(gains) {
-                let (slot, cost) = (slots[step], costs[step]);
-                let gap = if has_gaps { exits.gap(step) } else { 0 };
-                let node = &mut nodes[slot as usize];
-                if has_gaps {
-                    let cheapest = cost.to_bits() <= node[COST];
-                    node[GAP] = std::hint::select_unpredictable(cheapest, gap, node[GAP]);
-                    node[COST] = cost.to_bits().min(node[COST]);
+            let source = nodes.take(&label, around, record(&label, &mut done));
+            let at = tiles.pos(label.slot);
+            for step in each(nodes.gains(&source, |step| &nodes.nodes[slots[step] as usize])) {
+                let (mut next, (down, right)) =
+                    (nodes.step(&source, step, slots[step]).0, STEPS[step]);
+                let to =
+                    Pos::new(at.row.wrapping_add_signed(down), at.col.wrapping_add_signed(right));
+                next.key +=
+                    bounds.get(next.slot as usize).copied().unwrap_or_else(|| guide.bound(to));
+                if next.key <= label.key * TIE && next.gap <= SHORT_GAP {
+                    queue.push_tie(next);
                 } else {
-                    node[COST] = cost.to_bits();
+                    queue.push(next);
                 }
-                let mut next = Label { key: cost, cost, gap, slot, parent };
-                if steers {
-                    let (down, right) = STEPS[step];
-                    let to = Pos::new(
-                        at.row.wrapping_add_signed(down),
-                        at.col.wrapping_add_signed(right),
-                    );
-                    next.key += if *has_bounds { bounds[slot as usize] } else { guide.bound(to) };
-                    if next.key <= label.key * TIE && gap <= SHORT_GAP {
-                        queue.push_tie(next);
-                        continue;
-                    }
-                }
-                queue.push(next);
             }
-            if tiles.is_marked(label.slot) {
+            if around.has(Surroundings::GOAL) {
                 break Stop::Arrived(label);
             }
         };
+        self.limit_met |= nodes.forbidden.get() != 0;
         if *traces {
             self.trail.keep(done);
         }
         self.work += done;
-        self.limit_met |= forbidden != 0;
         stop
     }
 }
