@@ -89,7 +89,21 @@ impl<'a> Array<'a> {
 
     fn gather<const N: usize>(&self, rows: Range<usize>, out: &mut [u8], pitch: usize) {
         for first in (0..self.cols).step_by(8) {
-            for (row, out) in rows.clone().zip(out.chunks_mut(pitch)) {
+            let mut done = 0;
+            // Bytes that lie in column order are turned eight by eight.
+            while N == 1 && self.strides[0] == 1 && first + 8 <= self.cols && done + 8 <= rows.len()
+            {
+                let mut words = [0; 8];
+                for (col, word) in (first..).zip(&mut words) {
+                    let bytes = self.bytes[self.start(rows.start + done, col)..].first_chunk();
+                    *word = u64::from_le_bytes(*bytes.expect("eight rows are left"));
+                }
+                for (row, word) in (done..).zip(transpose(words)) {
+                    out[row * pitch + first..][..8].copy_from_slice(&word.to_le_bytes());
+                }
+                done += 8;
+            }
+            for (row, out) in rows.clone().zip(out.chunks_mut(pitch)).skip(done) {
                 let out = out[first * N..self.cols.min(first + 8) * N].as_chunks_mut::<N>().0;
                 for (col, out) in (first..).zip(out) {
                     out.copy_from_slice(&self.bytes[self.start(row, col)..][..N]);
@@ -97,6 +111,21 @@ impl<'a> Array<'a> {
             }
         }
     }
+}
+
+/// Swaps byte `i` of word `j` with byte `j` of word `i`: in blocks of four, then two, then one.
+#[inline(always)]
+fn transpose(mut words: [u64; 8]) -> [u64; 8] {
+    for (size, low) in [(4, 0xffff_ffff), (2, 0xffff_0000_ffff), (1, 0x00ff_00ff_00ff_00ff)] {
+        for at in 0..8 {
+            if at & size == 0 {
+                let differs = (words[at] >> (8 * size) ^ words[at + size]) & low;
+                words[at] ^= differs << (8 * size);
+                words[at + size] ^= differs;
+            }
+        }
+    }
+    words
 }
 
 struct Opened<'a> {

@@ -2,7 +2,7 @@
 
 use patrol_core::{Cell, Costs, Grid, GridBuilder, Pages, in_parallel};
 
-use super::paint::Painter;
+use super::paint::{Painted, Painter};
 use super::raster::{Header, Raster};
 use super::{LoadOptions, Map, Source, radius};
 use crate::{Error, Result, file_name};
@@ -80,7 +80,7 @@ fn keep_out(
     admit(map, "--keep-out", source, header)?;
     options.progress.start(header.cells() as u64);
     let painter = Painter::for_keep_out(&header.vocabulary, header.no_data);
-    let (walls, matched) = painter.grid(raster, options.threads, &options.progress)?;
+    let Painted { grid: walls, matched, .. } = painter.grid(raster, options, false)?;
     if matched.contains(&true) {
         warn(map, "--keep-out", source, "its no-data cells are not zero, so they are walls");
     }

@@ -17,7 +17,7 @@ pub use array::Array;
 pub use dtype::Dtype;
 pub use explain::Origin;
 pub use formats::Format;
-use paint::Painter;
+use paint::{Painted, Painter};
 use patrol_core::{Cell, Costs, Grid, Progress};
 use raster::Raster;
 pub use tally::Tally;
@@ -72,7 +72,7 @@ pub struct LoadOptions<'a> {
     pub radius: Option<f64>,
     /// Takes this data set, counted from 1, of a Patrol Robot file.
     pub set: Option<u64>,
-    /// Fills [`Map::tallies`], which reads the values a second time.
+    /// Fills [`Map::tallies`].
     pub tally: bool,
     /// The most threads to use; 0 for all cores.
     pub threads: usize,
@@ -161,8 +161,9 @@ impl Map {
 fn classify(raster: &dyn Raster, path: Option<PathBuf>, options: &LoadOptions<'_>) -> Result<Map> {
     let (header, LoadOptions { legend, progress, .. }) = (raster.header(), options);
     let painter = Painter::for_map(legend, &header.vocabulary);
-    progress.start(header.cells() as u64 * (1 + u64::from(options.tally)));
-    let (grid, matched) = painter.grid(raster, options.threads, progress).map_err(|error| {
+    progress.start(header.cells() as u64);
+    let painted = painter.grid(raster, options, options.tally);
+    let Painted { grid, matched, counters } = painted.map_err(|error| {
         let Cause::Core(patrol_core::Error::BadCell { at, .. }) = error.cause() else {
             return error;
         };
@@ -187,11 +188,7 @@ fn classify(raster: &dyn Raster, path: Option<PathBuf>, options: &LoadOptions<'_
         format: header.format,
         k: None,
         warnings: header.warnings.iter().cloned().chain(idle).collect(),
-        tallies: if options.tally {
-            tally::tallies(raster, &painter, progress)?
-        } else {
-            Vec::new()
-        },
+        tallies: tally::tallies(&counters, &painter, &header.vocabulary),
         origin: Origin {
             path,
             companions: header.companions.clone(),

@@ -1,11 +1,14 @@
 //! Turning values into kinds of cell. Every legend becomes a list of strokes, each of which gives
 //! one range of values a kind, over whatever the strokes before it gave.
 
+use std::ops::Range;
+
 use fearless_simd::{dispatch, f64x8, mask8x64, prelude::*, u8x64};
 use patrol_core::{Cell, Grid, GridBuilder, GridPart, Progress, in_parallel, vector_level};
 
-use super::Vocabulary;
 use super::raster::{Block, Raster};
+use super::tally::Counter;
+use super::{LoadOptions, Vocabulary};
 use crate::{Item, Legend, Result};
 
 /// The code of a value that nothing names. A grid refuses it.
@@ -34,6 +37,14 @@ pub(super) struct Painter {
     entries: usize,
     /// Whether the bytes 0, 1 and 2 are their own codes and the others are unnamed.
     identity: bool,
+}
+
+pub(super) struct Painted {
+    pub grid: Grid,
+    /// For each entry, whether it matched a cell.
+    pub matched: Vec<bool>,
+    /// Each thread's count of the values, if they were counted.
+    pub counters: Vec<Counter>,
 }
 
 impl Painter {
@@ -97,45 +108,55 @@ impl Painter {
         Cell::ALL.get(usize::from(hit.map_or(self.ground, |stroke| stroke.code))).copied()
     }
 
-    /// The grid, and for each entry whether it matched a cell. A value without a kind is the
-    /// core's `BadCell` error.
+    /// Paints a raster. A value without a kind is the core's `BadCell` error.
     pub fn grid(
         &self,
         raster: &dyn Raster,
-        threads: usize,
-        progress: &Progress,
-    ) -> Result<(Grid, Vec<bool>)> {
+        options: &LoadOptions<'_>,
+        count: bool,
+    ) -> Result<Painted> {
         let mut builder = GridBuilder::new(raster.header().rows, raster.header().cols)?;
-        let fill = |part| self.fill(raster, part, progress);
-        let matched = match raster.threads(threads) {
-            1 => fill(builder.whole())?,
+        let fill = |mut part: GridPart<'_>| {
+            let mut counter = count.then(Counter::new);
+            let matched =
+                self.paint_cells(raster, part.cells(), &options.progress, |block, codes| {
+                    counter.iter_mut().for_each(|counter| counter.add(block, codes));
+                    Ok(part.push(codes)?)
+                });
+            matched.map(|matched| (matched, counter))
+        };
+        let (matched, counters) = match raster.threads(options.threads) {
+            1 => fill(builder.whole())
+                .map(|(matched, counter)| (matched, Vec::from_iter(counter)))?,
             threads => {
                 let parts = in_parallel(builder.parts(threads), fill);
                 let parts = parts.into_iter().collect::<Result<Vec<_>>>()?;
-                (0..self.entries).map(|entry| parts.iter().any(|part| part[entry])).collect()
+                let matched = (0..self.entries).map(|entry| parts.iter().any(|part| part.0[entry]));
+                (matched.collect(), parts.into_iter().filter_map(|part| part.1).collect())
             }
         };
-        Ok((builder.finish(), matched))
+        Ok(Painted { grid: builder.finish(), matched, counters })
     }
 
-    fn fill(
+    /// Calls `sink` with each block of `cells` and its codes, and says which entries matched.
+    pub fn paint_cells(
         &self,
         raster: &dyn Raster,
-        mut part: GridPart<'_>,
+        cells: Range<usize>,
         progress: &Progress,
+        mut sink: impl FnMut(Block<'_>, &[u8]) -> Result<()>,
     ) -> Result<Vec<bool>> {
         let (mut matched, mut codes) = (vec![false; self.entries], [[0; LANES]; CHUNK / LANES]);
         let level = vector_level().simd();
-        raster.read(part.cells(), progress, |block| {
+        raster.read(cells, progress, |block| {
             if let (true, Block::Bytes(codes)) = (self.identity, block) {
-                return Ok(part.push(codes)?);
+                return sink(block, codes);
             }
-            for first in (0..block.len()).step_by(CHUNK) {
+            (0..block.len()).step_by(CHUNK).try_for_each(|first| {
                 let block = block.slice(first..block.len().min(first + CHUNK));
                 dispatch!(level, simd => self.paint(simd, block, &mut codes, &mut matched));
-                part.push(&codes.as_flattened()[..block.len()])?;
-            }
-            Ok(())
+                sink(block, &codes.as_flattened()[..block.len()])
+            })
         })?;
         Ok(matched)
     }

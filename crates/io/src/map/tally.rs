@@ -4,12 +4,15 @@ use std::collections::HashMap;
 
 use patrol_core::{Cell, Progress};
 
+use super::Vocabulary;
 use super::paint::Painter;
 use super::raster::{Block, Raster};
-use crate::{Error, Result};
+use crate::Error;
 
 /// With more distinct values than this, a raster is summed up by kind.
 const MOST_VALUES: usize = 256;
+const SLOTS: usize = 16 * MOST_VALUES;
+const FEW_BYTES: usize = 12;
 
 /// How many cells of one value the legend gave which kind, before any layer.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,56 +26,136 @@ pub struct Tally {
     pub cells: usize,
 }
 
-/// Each value in order, with its kind if it has one, and its number of cells.
-fn count(
-    raster: &dyn Raster,
-    painter: &Painter,
-    progress: &Progress,
-) -> Result<Vec<(String, Option<Cell>, usize)>> {
-    // Four tables, so that a run of one value does not wait on one counter.
-    let mut bytes = [[0; 256]; 4];
-    let (mut others, mut missing) = (HashMap::<u64, usize>::new(), 0);
-    let mut spans = [(f64::INFINITY, f64::NEG_INFINITY, 0); 4];
-    let mut widen = |value: f64, cells: usize| {
-        let span = &mut spans[painter.kind(value).map_or(3, |kind| kind as usize)];
-        *span = (span.0.min(value), span.1.max(value), span.2 + cells);
-    };
-    raster.read(0..raster.header().cells(), progress, |block| {
-        match block {
-            Block::Bytes(values) => {
-                values.iter().enumerate().for_each(|(at, &v)| bytes[at % 4][usize::from(v)] += 1);
-            }
-            _ => block.for_each(|value| {
-                if value.is_nan() {
-                    missing += 1;
-                } else if f64::from(value as u8) == value {
-                    bytes[0][value as usize] += 1;
-                } else if others.len() <= MOST_VALUES {
-                    *others.entry(value.to_bits()).or_default() += 1;
-                } else {
-                    widen(value, 1);
-                }
-            }),
-        }
-        Ok(())
-    })?;
-    let mut values: Vec<(f64, usize)> = (0..256)
-        .map(|value| (value as f64, bytes.iter().map(|table| table[value]).sum()))
-        .filter(|&(_, cells)| cells > 0)
-        .chain(others.into_iter().map(|(bits, cells)| (f64::from_bits(bits), cells)))
-        .collect();
-    if values.len() > MOST_VALUES {
-        values.drain(..).for_each(|(value, cells)| widen(value, cells));
-    }
-    let mut spans: Vec<_> = (values.into_iter().map(|(value, cells)| (value, value, cells)))
-        .chain(spans.into_iter().filter(|span| span.2 > 0))
-        .collect();
-    spans.sort_by(|a, b| a.0.total_cmp(&b.0));
-    spans.extend((missing > 0).then_some((f64::NAN, f64::NAN, missing)));
+/// Counts values as they are painted.
+pub(super) struct Counter {
+    /// Four tables, so that a run of one value does not wait on one counter.
+    bytes: Box<[[usize; 256]; 4]>,
+    /// The bytes seen so far; while they are few, each is counted with vector code.
+    known: Vec<u8>,
+    /// A hash table of numbers, by their bits, which takes no more once it has too many to list.
+    numbers: Box<[(u64, usize); SLOTS]>,
+    distinct: usize,
+    /// By code: the least, the greatest and the count of the numbers that are not in the table.
+    spans: [(f64, f64, usize); 4],
+    missing: usize,
+}
 
-    let vocabulary = &raster.header().vocabulary;
+impl Counter {
+    pub fn new() -> Self {
+        Self {
+            bytes: Box::new([[0; 256]; 4]),
+            known: Vec::new(),
+            numbers: Box::new([(0, 0); SLOTS]),
+            distinct: 0,
+            spans: [(f64::INFINITY, f64::NEG_INFINITY, 0); 4],
+            missing: 0,
+        }
+    }
+
+    /// Counts a block, whose cells were given `codes`.
+    pub fn add(&mut self, block: Block<'_>, codes: &[u8]) {
+        match block {
+            Block::Bytes(values) => values.chunks(4096).for_each(|values| self.add_bytes(values)),
+            Block::Masked(values, mask) if mask.iter().fold(0, |any, gone| any | gone) == 0 => {
+                self.add(Block::Bytes(values), codes);
+            }
+            Block::Masked(values, mask) => {
+                for (at, (&value, &gone)) in values.iter().zip(mask).enumerate() {
+                    self.bytes[at % 4][usize::from(value)] += usize::from(gone == 0);
+                }
+                self.missing += mask.iter().filter(|&&gone| gone != 0).count();
+            }
+            Block::Numbers(values) => {
+                for (&value, &code) in values.iter().zip(codes) {
+                    if value.is_nan() {
+                        self.missing += 1;
+                    } else if self.distinct <= MOST_VALUES {
+                        self.add_number(value);
+                    } else {
+                        widen(&mut self.spans[usize::from(code)], (value, value, 1));
+                    }
+                }
+            }
+        }
+    }
+
+    fn add_bytes(&mut self, values: &[u8]) {
+        if self.known.len() <= FEW_BYTES {
+            let mut counts = [0; FEW_BYTES];
+            for (count, &byte) in counts.iter_mut().zip(&self.known) {
+                *count = memchr::memchr_iter(byte, values).count();
+            }
+            if counts.iter().sum::<usize>() == values.len() {
+                for (count, &byte) in counts.iter().zip(&self.known) {
+                    self.bytes[0][usize::from(byte)] += count;
+                }
+                return;
+            }
+        }
+        for (at, &value) in values.iter().enumerate() {
+            self.bytes[at % 4][usize::from(value)] += 1;
+        }
+        if self.known.len() <= FEW_BYTES {
+            self.known = (0..=255).filter(|&byte| self.cells_of(byte) > 0).collect();
+        }
+    }
+
+    fn cells_of(&self, byte: u8) -> usize {
+        self.bytes.iter().map(|table| table[usize::from(byte)]).sum()
+    }
+
+    #[inline]
+    fn add_number(&mut self, value: f64) {
+        // Adding zero turns -0 into 0.
+        let bits = (value + 0.0).to_bits();
+        let mut slot = (bits.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOTS.ilog2())) as usize;
+        while self.numbers[slot].0 != bits && self.numbers[slot].1 > 0 {
+            slot = (slot + 1) % SLOTS;
+        }
+        self.distinct += usize::from(self.numbers[slot].1 == 0);
+        self.numbers[slot] = (bits, self.numbers[slot].1 + 1);
+    }
+}
+
+#[inline]
+fn widen(span: &mut (f64, f64, usize), (low, high, cells): (f64, f64, usize)) {
+    if low < span.0 || high > span.1 {
+        (span.0, span.1) = (span.0.min(low), span.1.max(high));
+    }
+    span.2 += cells;
+}
+
+/// Each value that the counters saw, in order, with its kind if it has one, and its cells.
+fn lines(
+    counters: &[Counter],
+    painter: &Painter,
+    vocabulary: &Vocabulary,
+) -> Vec<(String, Option<Cell>, usize)> {
+    let mut values = HashMap::<u64, usize>::new();
+    let mut spans = [(f64::INFINITY, f64::NEG_INFINITY, 0); 4];
+    for counter in counters {
+        let bytes = (0..=255).map(|byte| (f64::from(byte).to_bits(), counter.cells_of(byte)));
+        for (bits, cells) in bytes.chain(counter.numbers.iter().copied()).filter(|pair| pair.1 > 0)
+        {
+            *values.entry(bits).or_default() += cells;
+        }
+        spans.iter_mut().zip(counter.spans).for_each(|(span, more)| widen(span, more));
+    }
+    let mut found: Vec<_> = (values.into_iter())
+        .map(|(bits, cells)| (f64::from_bits(bits), f64::from_bits(bits), cells))
+        .collect();
+    if found.len() > MOST_VALUES {
+        for one in found {
+            widen(&mut spans[painter.kind(one.0).map_or(3, |kind| kind as usize)], one);
+        }
+        found = spans.into_iter().filter(|span| span.2 > 0).collect();
+    }
+    found.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let missing = counters.iter().map(|counter| counter.missing).sum();
+    found.extend((missing > 0).then_some((f64::NAN, f64::NAN, missing)));
+
     let mut lines: Vec<(String, Option<Cell>, usize)> = Vec::new();
-    for (low, high, cells) in spans {
+    for (low, high, cells) in found {
         let (mut name, kind) = (vocabulary.name(low), painter.kind(low));
         if low < high {
             name = format!("{name}..{}", vocabulary.name(high));
@@ -83,16 +166,19 @@ fn count(
             None => lines.push((name, kind, cells)),
         }
     }
-    Ok(lines)
+    lines
 }
 
 pub(super) fn tallies(
-    raster: &dyn Raster,
+    counters: &[Counter],
     painter: &Painter,
-    progress: &Progress,
-) -> Result<Vec<Tally>> {
-    let lines = count(raster, painter, progress)?.into_iter();
-    Ok(lines.filter_map(|(value, kind, cells)| Some(Tally { value, kind: kind?, cells })).collect())
+    vocabulary: &Vocabulary,
+) -> Vec<Tally> {
+    if counters.is_empty() {
+        return Vec::new();
+    }
+    let lines = lines(counters, painter, vocabulary).into_iter();
+    lines.filter_map(|(value, kind, cells)| Some(Tally { value, kind: kind?, cells })).collect()
 }
 
 /// The error of a legend that does not fit the map: `problem`, and the values that the map has.
@@ -103,10 +189,15 @@ pub(super) fn misfit(
     progress: &Progress,
 ) -> Error {
     const SHOWN: usize = 20;
-    let lines = match count(raster, painter, progress) {
-        Ok(lines) => lines,
-        Err(error) => return error,
-    };
+    let (header, mut counter) = (raster.header(), Counter::new());
+    let counted = painter.paint_cells(raster, 0..header.cells(), progress, |block, codes| {
+        counter.add(block, codes);
+        Ok(())
+    });
+    if let Err(error) = counted {
+        return error;
+    }
+    let lines = lines(&[counter], painter, &header.vocabulary);
     let mut found: Vec<_> = (lines.iter())
         .map(|(value, _, cells)| {
             format!("{value} ({cells} cell{})", if *cells == 1 { "" } else { "s" })

@@ -69,7 +69,10 @@ fn large_files_are_the_same_on_any_number_of_threads() {
         for (fortran, data) in [(false, &codes), (true, &turned)] {
             let path = folder.put("a.npy", npy("|u1", fortran, &format!("{rows}, {cols}"), data));
             for (threads, lists) in [(1, ""), (3, ""), (2, "0//2")] {
-                let map = load(&path, &LoadOptions { threads, ..legend(lists) }).unwrap();
+                let map =
+                    load(&path, &LoadOptions { threads, tally: true, ..legend(lists) }).unwrap();
+                let patrol_core::Counts { free, obstacle, wall } = expected.counts();
+                assert!(map.tallies.iter().map(|tally| tally.cells).eq([free, obstacle, wall]));
                 assert!(map.grid == expected && map.warnings.is_empty());
             }
         }

@@ -100,6 +100,11 @@ fn tallies() {
     let map = load(Folder::new().put("a.txt", "-1.5 41 41\n300 nan 41"), &options).unwrap();
     assert_eq!(listed(map), ["-1.5 Free 1", "41 Free 3", "300 Obstacle 1", "nodata Wall 1"]);
 
+    // Values that first turn up late, and then more of them than are counted one by one.
+    let late: Vec<_> = (0..100_000).map(|at| (at / 5000) as u8).collect();
+    let map = load_array(Array::new(&late, patrol_io::Dtype::U8, 10, 10_000), &options).unwrap();
+    assert_eq!(listed(map), (0..20).map(|value| format!("{value} Free 5000")).collect::<Vec<_>>());
+
     let ramp: Vec<_> = (0..1000).flat_map(|step| (step as f32 / 4.0).to_le_bytes()).collect();
     let map = load_array(Array::new(&ramp, "<f4".parse().unwrap(), 10, 100), &options).unwrap();
     assert_eq!(listed(map), ["0..41 Free 165", "41.25..249.75 Obstacle 835"]);
