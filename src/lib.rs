@@ -2,3 +2,6 @@
 
 pub use patrol_core::*;
 pub use patrol_io as io;
+
+#[cfg(feature = "cli")]
+pub mod cli;

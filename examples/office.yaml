@@ -1,0 +1,7 @@
+image: office.pgm
+mode: trinary
+resolution: 0.05
+origin: [-5.0, -3.0, 0.0]
+negate: 0
+occupied_thresh: 0.65
+free_thresh: 0.196
