@@ -32,7 +32,7 @@ class Case:
 
 ESRI = "ncols {side}\nnrows {side}\nxllcorner 0\nyllcorner 0\ncellsize 30\nNODATA_value -9999\n"
 MOVING_AI = "type octile\nheight {side}\nwidth {side}\nmap\n"
-LEVELS = [f"{-60 - level * 0.173:.3f}" for level in range(256)]
+LEVELS = [f"{-60 - level * 0.001:.3f}" for level in range(60000)]
 CASES = [
     Case("digits.txt", ["0", "1"], " ", "u1"),
     Case("digits.csv", ["0", "1"], ",", "u1"),
@@ -45,7 +45,7 @@ CASES = [
 ]
 
 
-def write(case: Case, picks: NDArray[np.uint8], path: Path) -> None:
+def write(case: Case, picks: NDArray[np.uint16], path: Path) -> None:
     """Write each cell as the word that `picks` chooses."""
     words = np.array(case.words, dtype=object)
     with path.open("w") as file:
@@ -65,7 +65,7 @@ def best(work: Callable[[], object], runs: int) -> float:
 
 def race(case: Case, patrol: str, side: int, path: Path) -> None:
     """Time both readers on one file, and check Patrol's count of free cells."""
-    picks = np.random.default_rng(1).integers(len(case.words), size=(side, side), dtype=np.uint8)
+    picks = np.random.default_rng(1).integers(len(case.words), size=(side, side), dtype=np.uint16)
     write(case, picks, path)
 
     def ours() -> None:

@@ -138,8 +138,8 @@ impl Raster for Opened<'_> {
         &self.header
     }
 
-    fn splits(&self) -> bool {
-        true
+    fn splits(&self) -> usize {
+        usize::MAX
     }
 
     fn send(&self, feed: &mut Feed<'_>) -> Result<()> {

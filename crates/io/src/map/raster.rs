@@ -106,9 +106,9 @@ impl Header {
 pub(super) trait Raster: Sync {
     fn header(&self) -> &Header;
 
-    /// Whether reading can start in the middle, so that threads can share the work.
-    fn splits(&self) -> bool {
-        false
+    /// The most threads that can share the reading.
+    fn splits(&self) -> usize {
+        1
     }
 
     /// Sends at least the values that `feed` wants.
@@ -144,10 +144,8 @@ impl dyn Raster + '_ {
 
     /// How many of `threads` (0 for all cores) are worth starting.
     pub fn threads(&self, threads: usize) -> usize {
-        match self.header().cells() >> 19 {
-            most @ 2.. if self.splits() => {
-                most.min(if threads == 0 { patrol_core::all_cores() } else { threads })
-            }
+        match self.splits().min(self.header().cells() >> 19) {
+            most @ 2.. => most.min(if threads == 0 { patrol_core::all_cores() } else { threads }),
             _ => 1,
         }
     }

@@ -67,10 +67,10 @@ impl Counter {
             }
             Block::Numbers(values) => {
                 for (&value, &code) in values.iter().zip(codes) {
-                    if value.is_nan() {
-                        self.missing += 1;
-                    } else if self.distinct <= MOST_VALUES {
+                    if self.distinct <= MOST_VALUES + 1 {
                         self.add_number(value);
+                    } else if value.is_nan() {
+                        self.missing += 1;
                     } else {
                         widen(&mut self.spans[usize::from(code)], (value, value, 1));
                     }
@@ -106,8 +106,9 @@ impl Counter {
 
     #[inline]
     fn add_number(&mut self, value: f64) {
-        // Adding zero turns -0 into 0.
+        // Adding zero turns -0 into 0. NaN is counted here too, which saves a branch.
         let bits = (value + 0.0).to_bits();
+        let bits = std::hint::select_unpredictable(value.is_nan(), f64::NAN.to_bits(), bits);
         let mut slot = (bits.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOTS.ilog2())) as usize;
         while self.numbers[slot].0 != bits && self.numbers[slot].1 > 0 {
             slot = (slot + 1) % SLOTS;
@@ -141,6 +142,8 @@ fn lines(
         }
         spans.iter_mut().zip(counter.spans).for_each(|(span, more)| widen(span, more));
     }
+    let missing = values.remove(&f64::NAN.to_bits()).unwrap_or(0)
+        + counters.iter().map(|counter| counter.missing).sum::<usize>();
     let mut found: Vec<_> = (values.into_iter())
         .map(|(bits, cells)| (f64::from_bits(bits), f64::from_bits(bits), cells))
         .collect();
@@ -151,7 +154,6 @@ fn lines(
         found = spans.into_iter().filter(|span| span.2 > 0).collect();
     }
     found.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let missing = counters.iter().map(|counter| counter.missing).sum();
     found.extend((missing > 0).then_some((f64::NAN, f64::NAN, missing)));
 
     let mut lines: Vec<(String, Option<Cell>, usize)> = Vec::new();

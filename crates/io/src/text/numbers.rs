@@ -1,10 +1,14 @@
 //! Numbers in text, one at a time and a row at a time.
 
-use fearless_simd::dispatch;
+use fearless_simd::{dispatch, prelude::*, u8x64};
 use patrol_core::vector_level;
 
 use super::{Field, Line, Separator};
 use crate::{Error, Result, quote};
+
+const RECENT: usize = 512;
+/// What pads a spelling: line feeds, which no line holds.
+const NO_LETTERS: u64 = u64::from_ne_bytes([b'\n'; 8]);
 
 /// The whole number of up to nine digits that starts `text`, and how many digits it has.
 #[inline(always)]
@@ -16,30 +20,26 @@ pub(crate) fn leading_whole(text: &[u8]) -> (u32, usize) {
     (whole, len)
 }
 
-/// The number that starts `text` and its length, if it is like `-12.5` and a separator follows.
-/// Up to 15 digits and a power of ten are exact as floats, so their quotient is rounded rightly.
+/// A number like `-12.5`. Up to 15 digits and a power of ten are exact as floats, so their
+/// quotient is rounded rightly.
 #[inline(always)]
-fn short_decimal(text: &[u8], separator: Separator) -> Option<(f64, usize)> {
-    const TENS: [f64; 16] =
-        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
-    let text = text.first_chunk::<16>()?;
-    let start = usize::from(text[0] == b'-');
-    let (mut whole, mut len) = (0, start);
-    let mut digits = |len: &mut usize| {
-        let first = *len;
-        while let digit @ b'0'..=b'9' = text.get(*len)? {
-            (whole, *len) = (whole * 10 + i64::from(digit - b'0'), *len + 1);
-        }
-        (*len > first).then_some(*len - first)
-    };
-    digits(&mut len)?;
-    let mut scale = 1.0;
-    if text[len] == b'.' {
-        len += 1;
-        scale = TENS[digits(&mut len)?];
+fn short_decimal(text: &[u8]) -> Option<f64> {
+    const TENS: [f64; 15] =
+        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
+    let negative = usize::from(text.first() == Some(&b'-'));
+    let digits @ [b'0'..=b'9', ..] = &text[negative..] else { return None };
+    if digits.len() > TENS.len() {
+        return None;
     }
-    let sign = [1.0, -1.0][start];
-    (text[len] == separator as u8).then(|| (sign * whole as f64 / scale, len))
+    let (mut whole, mut decimals) = (0, None);
+    for (at, &byte) in digits.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' => whole = whole * 10 + i64::from(byte - b'0'),
+            b'.' if decimals.is_none() => decimals = Some(digits.len() - 1 - at),
+            _ => return None,
+        }
+    }
+    Some([1.0, -1.0][negative] * whole as f64 / TENS[decimals.unwrap_or(0)])
 }
 
 /// The number in a field, with a decimal point or a decimal comma.
@@ -102,6 +102,8 @@ pub(crate) struct Row {
     pub digits: Vec<u8>,
     /// The values otherwise.
     pub numbers: Vec<f64>,
+    /// Spellings of up to 24 bytes with their numbers, each in the slot of its hash.
+    recent: Vec<([u64; 3], f64)>,
 }
 
 impl Row {
@@ -143,26 +145,56 @@ impl Row {
         self.numbers.clear();
         let text = text.trim_ascii_end();
         let text = text.strip_suffix(&[separator as u8]).unwrap_or(text);
-        let mut rest = &text[text.iter().take_while(|&&byte| separator.pads(byte)).count()..];
-        if self.parse_digits(rest, separator) {
+        let text = &text[text.iter().take_while(|&&byte| separator.pads(byte)).count()..];
+        if self.parse_digits(text, separator) {
             return true;
         }
         self.digits.clear();
-        loop {
-            let found =
-                short_decimal(rest, separator).or_else(|| fast_float2::parse_partial(rest).ok());
-            let Some((number, mut len)) = found else { return false };
-            self.numbers.push(number);
-            match rest.get(len) {
-                None => return true,
-                Some(&next) if separator.parts(next) => len += 1,
-                Some(_) => return false,
+        self.recent.resize(RECENT, ([NO_LETTERS; 3], 0.0));
+        // Separators are found 64 bytes at a time, so no branch depends on a number's length.
+        let (blocks, tail) = text.as_chunks::<64>();
+        let mut last = [0; 64];
+        last[..tail.len()].copy_from_slice(tail);
+        last[tail.len()] = separator as u8;
+        dispatch!(vector_level().simd(), simd => {
+            let mut start = 0;
+            for (index, block) in blocks.iter().chain([&last]).enumerate() {
+                let mut ends = u8x64::load_array_ref(simd, block).simd_eq(separator as u8).to_bitmask();
+                while ends != 0 {
+                    let end = 64 * index + ends.trailing_zeros() as usize;
+                    if end > start {
+                        let Some(number) = self.field(&text[start..], end - start) else { return false };
+                        self.numbers.push(number);
+                    } else if separator != Separator::Spaces {
+                        return false;
+                    }
+                    (start, ends) = (end + 1, ends & (ends - 1));
+                }
             }
-            while rest.get(len).is_some_and(|&byte| separator.pads(byte)) {
-                len += 1;
-            }
-            rest = &rest[len..];
+            true
+        })
+    }
+
+    /// The number in the first `len` bytes of `text`. Most maps have few values, so recent
+    /// spellings are looked up before they are parsed.
+    #[inline(always)]
+    fn field(&mut self, text: &[u8], len: usize) -> Option<f64> {
+        const KEEP: [[u8; 24]; 2] = [[0xff; 24], [0; 24]];
+        let parse = || {
+            short_decimal(&text[..len])
+                .or_else(|| fast_float2::parse(text[..len].trim_ascii()).ok())
+        };
+        let (Some(bytes), ..=24) = (text.first_chunk::<24>(), len) else { return parse() };
+        let keep = &KEEP.as_flattened()[24 - len..][..24];
+        let word = |bytes: &[u8], at: usize| u64::from_ne_bytes(bytes.as_chunks().0[at]);
+        let spelled = |at| word(bytes, at) & word(keep, at) | NO_LETTERS & !word(keep, at);
+        let [a, b, c] = [spelled(0), spelled(1), spelled(2)];
+        let hash = (a ^ b.rotate_left(21) ^ c.rotate_left(42)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let (key, number) = &mut self.recent[(hash >> (64 - RECENT.ilog2())) as usize];
+        if (key[0] ^ a) | (key[1] ^ b) | (key[2] ^ c) != 0 {
+            (*key, *number) = ([a, b, c], parse()?);
         }
+        Some(*number)
     }
 
     fn parse_digits(&mut self, text: &[u8], separator: Separator) -> bool {

@@ -59,6 +59,29 @@ fn rows_longer_than_the_buffer() {
 }
 
 #[test]
+fn threads_share_the_lines() {
+    let (rows, cols) = (1301, 1237);
+    let codes = super::random_codes(rows * cols);
+    let expected = patrol_core::Grid::from_codes(rows, cols, &codes).unwrap();
+    let words = ["0.000000000000000000e+00 ", "1  ", "-9999 "];
+    let row =
+        |row: &[u8]| row.iter().map(|&code| words[usize::from(code)]).collect::<String>() + "\n\n";
+    let body: String = codes.chunks(cols).map(row).collect();
+    let esri = format!("ncols {cols}\nnrows {rows}\nxllcorner 0\nyllcorner 0\ncellsize 1\n");
+    let (folder, options) = (Folder::new(), LoadOptions { threads: 3, ..super::legend("//..-1") });
+    for top in ["A title\n", &esri] {
+        assert!(
+            load(folder.put("a.txt", format!("{top}{body}")), &options).unwrap().grid == expected
+        );
+        let slip = format!("{top}{} x", body.trim_end());
+        refused(
+            load(folder.put("a.txt", slip), &options),
+            &format!("line {}", top.lines().count() + 2 * rows - 1),
+        );
+    }
+}
+
+#[test]
 fn decimals_are_read_to_the_last_bit() {
     let mut random = fastrand::Rng::with_seed(1);
     let mut decimal = |_| {
@@ -146,14 +169,15 @@ const ESRI: &str =
 
 #[test]
 fn esri_ascii() {
-    let map = read("a.asc", format!("{ESRI}0 1 -9999.0\n2\n0 0"), "").unwrap();
+    let map = read("a.asc", format!("{ESRI}0 1 -9999.0\n2\n0\t0"), "").unwrap();
     assert_eq!(map.grid.to_string(), "012/200");
     assert_eq!(map.frame.unwrap().xy((1, 0)), [105.0, 205.0]);
     assert_eq!(cells("a.txt", ESRI.replace("-9999", "0") + "0 1 1\n1 1 0", "1"), "200/002");
     assert_eq!(cells("a.asc", ESRI.replace("-9999", "nan") + "nan 1 1\n1 1 0", ""), "211/110");
     let least = ESRI.replace("-9999", "-3.4028234663852886e+38");
     assert_eq!(cells("a.asc", least + "-3.402823e+38 0,5 1\n1 1 0", "..0.5"), "201/110");
-    refused(read("a.asc", format!("{ESRI}0 1 0\n0 1"), ""), "line 8: expected 2 rows of 3 values");
+    refused(read("a.asc", format!("{ESRI}0 1 0\n0 1"), ""), "line 8: expected 3 values");
+    refused(read("a.asc", format!("{ESRI}0 1 0 1"), ""), "line 7: expected 2 rows of 3 values");
     refused(read("a.asc", format!("{ESRI}0 1 0\n0 1 0\n0 1 0"), ""), "there are 3 rows");
     refused(read("a.asc", ESRI.replace("cellsize 10\n", ""), ""), "no cellsize");
     refused(read("a.asc", "ncols 40000\nnrows 40000\n0 1", ""), "promises");

@@ -31,6 +31,8 @@ pub(super) struct Esri {
     input: Input,
     /// The number of the header's last line.
     top: u64,
+    /// Whether there are as many lines as rows. If not, they may break anywhere.
+    line_a_row: bool,
 }
 
 fn key(word: &[u8]) -> Option<usize> {
@@ -102,7 +104,12 @@ pub(super) fn open(input: Input, path: &Path) -> Result<Esri> {
         header.companions.push(prj);
     }
     (header.frame, header.no_data) = (Some(frame), no_data.or(Some(NO_DATA)));
-    Ok(Esri { header, input, top })
+    let (mut lines, mut count) = (Lines::new(input.text()), 0);
+    while let Some(line) = lines.next_filled()? {
+        count += usize::from(line.number > top);
+    }
+    drop(lines);
+    Ok(Esri { header, input, top, line_a_row: count == rows })
 }
 
 impl Raster for Esri {
@@ -110,47 +117,63 @@ impl Raster for Esri {
         &self.header
     }
 
-    /// The format lets lines break anywhere, so only the total is checked.
+    fn splits(&self) -> usize {
+        if self.line_a_row { super::TEXT_THREADS } else { 1 }
+    }
+
     fn send(&self, feed: &mut Feed<'_>) -> Result<()> {
-        let Header { rows, cols, no_data, .. } = self.header;
-        let none = no_data.unwrap_or(NO_DATA);
-        // The least 32-bit float is a common choice, and writers round it in many ways.
-        let slack = if none.is_finite() && none.abs() > 1e38 { none.abs() * 1e-5 } else { 0.0 };
-        let (mut lines, mut row, mut found) = (Lines::new(self.input.text()), Row::default(), 0);
-        let mut uneven = None;
-        while let Some(line) = lines.next_filled()? {
-            if line.number <= self.top {
+        let Header { rows, cols, .. } = self.header;
+        let wanted = if self.line_a_row { feed.skip_to_rows(cols) } else { 0..usize::MAX };
+        let (mut lines, mut row) = (Lines::new(self.input.text()), Row::default());
+        let (mut seen, mut found, mut uneven) = (0, 0, None);
+        while seen < wanted.end
+            && let Some(line) = lines.next_filled()?
+        {
+            seen += usize::from(line.number > self.top);
+            if seen <= wanted.start {
                 continue;
             }
-            row.parse(line, Separator::Spaces, 0)?;
+            if !(line.text.contains(&b'\t') && row.parse_plain(line.text, Separator::Tab)) {
+                row.parse(line, Separator::Spaces, 0)?;
+            }
+            if row.len() != cols {
+                uneven = uneven.or(Some((line.number, row.len())));
+                if self.line_a_row {
+                    let error = Error::expected(format!("{cols} values, as ncols says"), row.len());
+                    return Err(error.on_line(line.number));
+                }
+            }
             found += row.len();
-            uneven = uneven.or((row.len() != cols).then_some((line.number, row.len())));
-            if (0.0..=9.0).contains(&none) {
-                row.numbers.extend(row.digits.drain(..).map(f64::from));
-            }
-            for value in &mut row.numbers {
-                *value = if *value == none || (*value - none).abs() <= slack {
-                    f64::NAN
-                } else {
-                    *value
-                };
-            }
+            self.blank_no_data(&mut row);
             feed.send(Block::of_row(&row))?;
         }
-        if found != rows * cols {
-            let error = Error::expected(
-                format!("{rows} rows of {cols} values, {} in all", rows * cols),
-                found,
-            );
-            return Err(match uneven {
-                Some((line, count)) => error
-                    .on_line(line)
-                    .hint(format!("this is the first line without {cols} values: it has {count}")),
-                None => error
-                    .on_line(lines.current().number)
-                    .hint(format!("there are {} rows; check nrows", found / cols)),
-            });
+        if self.line_a_row || found == rows * cols {
+            return Ok(());
         }
-        Ok(())
+        let error =
+            Error::expected(format!("{rows} rows of {cols} values, {} in all", rows * cols), found);
+        Err(match uneven {
+            Some((line, count)) => error
+                .on_line(line)
+                .hint(format!("this is the first line without {cols} values: it has {count}")),
+            None => error
+                .on_line(lines.current().number)
+                .hint(format!("there are {seen} rows; check nrows")),
+        })
+    }
+}
+
+impl Esri {
+    fn blank_no_data(&self, row: &mut Row) {
+        let none = self.header.no_data.unwrap_or(NO_DATA);
+        // The least 32-bit float is a common choice, and writers round it in many ways.
+        let slack = if none.is_finite() && none.abs() > 1e38 { none.abs() * 1e-5 } else { 0.0 };
+        if (0.0..=9.0).contains(&none) {
+            row.numbers.extend(row.digits.drain(..).map(f64::from));
+        }
+        for value in &mut row.numbers {
+            let gone = (*value == none) | ((*value - none).abs() <= slack);
+            *value = if gone { f64::NAN } else { *value };
+        }
     }
 }

@@ -132,8 +132,8 @@ impl Raster for GeoTiff {
         &self.header
     }
 
-    fn splits(&self) -> bool {
-        self.image.rows >= 4 * self.image.chunk.0
+    fn splits(&self) -> usize {
+        self.image.rows / self.image.chunk.0 / 2
     }
 
     fn send(&self, feed: &mut Feed<'_>) -> Result<()> {

@@ -24,6 +24,9 @@ use crate::input::Input;
 use crate::text::{Lines, Separator};
 use crate::{Error, Result, printable};
 
+/// The most threads for text. Each must pass over the lines before its own, unparsed.
+const TEXT_THREADS: usize = 4;
+
 /// The format that a map was read from. It prints as its name for people.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the names say it all")]

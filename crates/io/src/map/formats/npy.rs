@@ -96,8 +96,8 @@ impl Raster for Npy {
         &self.header
     }
 
-    fn splits(&self) -> bool {
-        true
+    fn splits(&self) -> usize {
+        usize::MAX
     }
 
     fn send(&self, feed: &mut Feed<'_>) -> Result<()> {

@@ -196,8 +196,8 @@ impl Raster for Stored {
         &self.header
     }
 
-    fn splits(&self) -> bool {
-        true
+    fn splits(&self) -> usize {
+        usize::MAX
     }
 
     fn send(&self, feed: &mut Feed<'_>) -> Result<()> {
@@ -259,8 +259,8 @@ impl Raster for Decoded {
         &self.header
     }
 
-    fn splits(&self) -> bool {
-        true
+    fn splits(&self) -> usize {
+        usize::MAX
     }
 
     fn send(&self, feed: &mut Feed<'_>) -> Result<()> {

@@ -147,7 +147,7 @@ impl Raster for Ros {
         &self.header
     }
 
-    fn splits(&self) -> bool {
+    fn splits(&self) -> usize {
         self.image.splits()
     }
 

@@ -95,12 +95,21 @@ impl Raster for Matrix {
         &self.header
     }
 
+    fn splits(&self) -> usize {
+        if self.survey.cells == Cells::Characters { 1 } else { super::TEXT_THREADS }
+    }
+
     fn send(&self, feed: &mut Feed<'_>) -> Result<()> {
+        let (wanted, mut seen) = (feed.skip_to_rows(self.header.cols), 0);
         let (mut lines, mut row, mut letters) =
             (Lines::new(self.input.text()), Row::default(), Vec::new());
-        while let Some(line) = lines.next_filled()? {
+        while seen < wanted.end
+            && let Some(line) = lines.next_filled()?
+        {
+            let is_row = self.survey.is_row(line);
+            seen += usize::from(is_row);
             match self.survey.cells {
-                _ if !self.survey.is_row(line) => {}
+                _ if !is_row || seen <= wanted.start => {}
                 Cells::Numbers { separator, margin } => {
                     self.numbers(line, separator, margin, &mut row)?;
                     feed.send(Block::of_row(&row))?;
