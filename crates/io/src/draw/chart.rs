@@ -43,7 +43,8 @@ impl Chart {
         else {
             return Scene::headed(0.0, title, note);
         };
-        let across = Axis::over(0.0, last_k, 1.0);
+        let across =
+            Axis::over((first_k - 0.15 * (last_k - first_k) - 1.0).max(0.0), 1.04 * last_k, 1.0);
         let up =
             Axis::over((best - (worst - best) * 0.05).max(0.0), worst, (worst / 200.0).max(1e-9));
         let left =

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use patrol_core::Grid;
 
-use super::palette::{FREE, INK, OBSTACLE, Rgb, WALL, mix};
+use super::palette::{FREE, OBSTACLE, Rgb, WALL, mix};
 use super::tint::{Class, Tint};
 
 /// Shares are rounded to this many steps, which keeps files small.
@@ -22,7 +22,10 @@ pub struct Patch {
 impl Patch {
     pub fn colour(self, classes: &[Class]) -> Rgb {
         let open = match self.class {
-            Some(class) => mix(classes[usize::from(class)].colour, INK, 0.16 * self.obstacle),
+            Some(class) => {
+                let Class { colour, on_obstacle, .. } = classes[usize::from(class)];
+                mix(colour, on_obstacle, self.obstacle)
+            }
             None => mix(FREE, OBSTACLE, self.obstacle),
         };
         mix(open, WALL, self.wall)

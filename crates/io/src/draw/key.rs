@@ -61,6 +61,10 @@ pub fn add(scene: &mut Scene, view: &View<'_>, classes: &[Class], cell_width: f3
     let counts = view.grid.counts();
     match view.tint {
         Tint::Field { step, .. } => key.colour_bar(classes, step),
+        Tint::Reach(_) => {
+            key.swatch(classes[0].colour, "in reach");
+            key.swatch(classes[0].on_obstacle, "obstacle in reach");
+        }
         _ => classes.iter().for_each(|class| key.swatch(class.colour, &class.name)),
     }
     let unreached = if let Tint::Field { .. } = view.tint { ", out of reach" } else { "" };

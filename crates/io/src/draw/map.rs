@@ -79,7 +79,7 @@ pub fn scene(view: &View<'_>, title: &str, note: &str) -> Scene {
     scene.shapes.extend(values);
 
     if let Some(track) = track {
-        track.draw(&mut scene, (layout.cell_size() * 0.3).clamp(4.5, 9.0));
+        track.draw(&mut scene, (layout.cell_size() * 0.3).clamp(5.5, 9.0));
     }
     let radius = (layout.cell_size() * 0.3).clamp(10.0, 17.0);
     if layout.cell_size() >= ROOMY {
@@ -175,7 +175,7 @@ impl Track {
         let width = if self.route.len() > MOST_CORNERS / 8 { width * 0.5 } else { width };
         scene.lines(vec![self.route.clone()], width * 1.25 + 1.0, PAPER);
         scene.lines(vec![self.route], width, ROUTE);
-        scene.lines(self.gaps, width * 0.6, GAP);
+        scene.lines(self.gaps, width * 0.66, GAP);
     }
 }
 

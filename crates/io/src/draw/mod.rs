@@ -30,7 +30,7 @@ pub(crate) enum Subject<'a> {
 }
 
 impl Picture<'_> {
-    /// The bytes of a PNG file, about 1,700 pixels wide however large the map is.
+    /// The bytes of a PNG file, at most about 2,500 pixels a side however large the map is.
     pub fn png(&self) -> Vec<u8> {
         png::render(&self.scene())
     }

@@ -2,7 +2,7 @@
 
 use patrol_core::Regions;
 
-use super::palette::{FREE, REACH, REGIONS, Rgb, ramp};
+use super::palette::{FREE, INK, OBSTACLE, REACH, REGIONS, Rgb, mix, ramp};
 use super::scene::round_step;
 use crate::words::{figure, thousands};
 
@@ -24,6 +24,7 @@ pub(crate) enum Tint<'a> {
 
 pub struct Class {
     pub colour: Rgb,
+    pub on_obstacle: Rgb,
     /// Stands for the colour in a terminal that has none.
     pub symbol: char,
     pub name: String,
@@ -38,27 +39,27 @@ impl<'a> Tint<'a> {
 
     pub(super) fn classes(&self) -> Vec<Class> {
         let digit = |index: usize| char::from(b'0' + index as u8);
+        let class = |colour, on_obstacle, symbol, name| Class { colour, on_obstacle, symbol, name };
         match *self {
             Self::None => Vec::new(),
-            Self::Reach(_) => vec![Class { colour: REACH, symbol: '+', name: "in reach".into() }],
+            Self::Reach(_) => vec![class(REACH, mix(REACH, INK, 0.3), '+', "in reach".into())],
             Self::Field { step, bands, .. } => (0..bands)
-                .map(|band| Class {
-                    colour: ramp(band as f32 / (bands - 1).max(1) as f32),
-                    symbol: digit(band),
-                    name: format!("from {}", figure(band as f64 * step)),
+                .map(|band| {
+                    // Obstacles show faintly, so that they are not taken for the next band.
+                    let colour = ramp(band as f32 / (bands - 1).max(1) as f32);
+                    let name = format!("from {}", figure(band as f64 * step));
+                    class(colour, mix(colour, INK, 0.06), digit(band), name)
                 })
                 .collect(),
             Self::Regions(regions) => {
                 let rest = regions.sizes.len().saturating_sub(REGIONS.len());
-                let name = format!("{} smaller", thousands(rest));
+                let rest = (rest > 0).then(|| format!("{} smaller", thousands(rest)));
                 (1..=regions.sizes.len())
                     .zip(REGIONS)
-                    .map(|(n, colour)| Class {
-                        colour,
-                        symbol: digit(n),
-                        name: format!("region {n}"),
+                    .map(|(n, colour)| {
+                        class(colour, mix(colour, OBSTACLE, 0.6), digit(n), format!("region {n}"))
                     })
-                    .chain((rest > 0).then_some(Class { colour: FREE, symbol: '+', name }))
+                    .chain(rest.map(|name| class(FREE, OBSTACLE, '+', name)))
                     .collect()
             }
         }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use patrol_core::{Route, Violation};
+use patrol_core::{Fault, Route, Violation};
 use serde_json::json;
 
 use super::{Answer, Setting, write_value};
@@ -31,6 +31,10 @@ impl Answer for Check {
             Ok(route) => {
                 format!("obeys the rule: {}, {}", setting.size_of(route), setting.gaps_of(route))
             }
+            Err(Violation { step, at, fault: Fault::Gap(gap) }) => format!(
+                "breaks the rule: step {step}, to {at}, takes a gap of {} past the limit",
+                setting.length(gap.length)
+            ),
             Err(violation) => format!("breaks the rule: {violation}"),
         };
         format!("The route {verdict}.\n{}", setting.footer(&setting.rule()))
