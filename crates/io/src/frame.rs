@@ -192,7 +192,9 @@ impl Frame {
 
 impl std::fmt::Display for Frame {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let ([x, y], [width, height]) = (self.origin, self.cell_size());
+        // Twelve digits hide what arithmetic added to the file's own numbers.
+        let short = |value: f64| format!("{value:.11e}").parse().unwrap_or(value);
+        let ([x, y], [width, height]) = (self.origin.map(short), self.cell_size().map(short));
         write!(f, "top-left corner {x},{y}, cells {width} by {height} {}", self.units.symbol())?;
         if self.rotation() != 0.0 {
             write!(f, ", turned by {:.4} rad", self.rotation())?;

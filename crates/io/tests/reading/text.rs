@@ -195,6 +195,8 @@ fn frames() {
     let metres = frame(ESRI, &format!(r#"PROJCS["Ours",{degrees},UNIT["Meter",1.0]]"#));
     assert_eq!((metres.units, metres.epsg()), (Units::Metres, None));
     assert_eq!(metres.to_cells(30.000_001).unwrap(), 3.0);
+    let tenths = patrol_io::Frame::north_up([0.0, 0.1 + 0.2], 0.1, 0.1);
+    assert_eq!(tenths.to_string(), "top-left corner 0,0.3, cells 0.1 by 0.1 map units");
     assert_eq!(frame(ESRI, degrees).epsg(), Some(4326));
     refused(frame(ESRI, degrees).to_cells(1.0), "degrees");
     refused(frame(ESRI, "Projection GEOGRAPHIC\nUnits DD\n").to_cells(1.0), "degrees");
