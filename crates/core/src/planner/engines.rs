@@ -5,7 +5,7 @@
 
 use super::check;
 use super::least_k::least_k_where;
-use crate::search::{Aim, Event, Flood, Search, Seed, Setting, Sweep};
+use crate::search::{Aim, Event, Flood, Search, Seed, Setting, Shores, Sweep};
 use crate::wave::{Job, Wave};
 use crate::{Moves, Pages, Pos, Result};
 
@@ -62,6 +62,11 @@ impl Engines {
             {
                 return Ok(legs.pop().map(|leg| leg.cells));
             }
+        }
+        if setting.counts_gaps()
+            && let Some(shores) = Shores::new(setting, goals)?
+        {
+            return shores.route(&mut self.searches[0], setting, starts, goals);
         }
         let sweep = Sweep { setting, starts, goals };
         if (setting.rule.k() < VERY_WIDE || !setting.counts_gaps()) && sweep.suits_both_ways() {

@@ -285,18 +285,18 @@ impl Flood {
         self.reset(setting, &[], LARGE);
         self.tiles.read_all(setting)?;
         self.prepare()?;
-        let gaps = &mut self.gaps[..];
+        let (gaps, mut shore) = (&mut self.gaps[..], [0; LARGE]);
         for (first, slots) in self.tiles.runs(0) {
             setting.progress.check()?;
-            for (col, slot) in (first.col..).zip(slots) {
-                let around = self.tiles.surroundings(slot as u32);
-                if around.is_free() && wanted(Pos { col, ..first }) {
-                    gaps[slot] = 0;
-                    if around.has_obstacles() {
-                        self.agenda.push(0, slot as u32);
-                    }
-                }
+            let mut count = 0;
+            let cells = self.tiles.surroundings_along(slots.clone()).zip(&mut gaps[slots.clone()]);
+            for ((col, slot), (around, gap)) in (first.col..).zip(slots).zip(cells) {
+                let source = around.is_free() & wanted(Pos { col, ..first });
+                *gap = if source { 0 } else { UNREACHED };
+                shore[count % LARGE] = slot as u32;
+                count += usize::from(source & around.has_obstacles());
             }
+            shore[..count].iter().for_each(|&slot| self.agenda.push(0, slot));
         }
         inside.iter().try_for_each(|&at| self.seed(setting, at, gap::STRAIGHT))?;
         while self.spread::<false>(setting, SLICE, |_, entry| (1..=most).contains(&entry.gap))? {}

@@ -5,9 +5,11 @@
 //! label a cell.
 
 mod extend;
+mod leap;
 mod sweep;
 
 use self::extend::{Batch, COST, GAP, SETTLED, Stop};
+pub(crate) use self::leap::Shores;
 pub(crate) use self::sweep::Sweep;
 use super::guide::{Guide, half_costs};
 use super::queue::{Label, Order, Queue};

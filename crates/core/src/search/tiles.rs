@@ -236,6 +236,13 @@ impl Tiles {
         Surroundings([columns[0], columns[1], columns[2]])
     }
 
+    /// The surroundings of a run of slots along a row.
+    #[inline(always)]
+    pub fn surroundings_along(&self, slots: Range<usize>) -> impl Iterator<Item = Surroundings> {
+        let columns = &self.columns[self.column_left_of(slots.start as u32)..][..slots.len() + 2];
+        columns.windows(3).map(|columns| Surroundings([columns[0], columns[1], columns[2]]))
+    }
+
     pub fn mark_goal(&mut self, slot: u32) {
         let own = self.column_left_of(slot) + 1;
         self.columns[own] |= Surroundings::GOAL;

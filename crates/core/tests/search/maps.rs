@@ -35,6 +35,24 @@ pub fn patches(rng: &mut Rng, rows: usize, cols: usize) -> Grid {
     Grid::from_codes(rows, cols, &codes).unwrap()
 }
 
+/// Free boxes and diamonds in a sea of obstacles, with a few reefs of walls if wanted.
+pub fn islands(rng: &mut Rng, rows: usize, cols: usize, reefs: usize) -> Grid {
+    let shapes: Vec<_> = (0..reefs + rng.usize(20..60))
+        .map(|_| {
+            (Pos::new(rng.u32(..rows as u32), rng.u32(..cols as u32)), rng.u32(..9), rng.bool())
+        })
+        .collect();
+    let cell = |at: Pos| {
+        let covers = |&(centre, radius, diamond): &(Pos, u32, bool)| {
+            let square = at.row.abs_diff(centre.row).max(at.col.abs_diff(centre.col));
+            radius >= if diamond { at.manhattan(centre) } else { square }
+        };
+        let kind = |shape| if shape < reefs { Cell::Wall } else { Cell::Free };
+        shapes.iter().position(covers).map_or(Cell::Obstacle, kind)
+    };
+    Grid::from_fn(rows, cols, cell).unwrap()
+}
+
 /// Noise or patches, with at least one cell that is no wall.
 pub fn any_grid(rng: &mut Rng, rows: usize, cols: usize) -> Grid {
     let obstacles = [0.1, 0.4, 0.6, 0.8, 0.9, 0.97][rng.usize(..6)];

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use patrol_core::{Cell, Planner, Pos, VectorLevel};
 
-use crate::maps::{Case, any_rule, for_seeds, noise, patches};
+use crate::maps::{Case, any_rule, for_seeds, islands, noise, patches};
 use crate::oracle;
 use crate::validate::{assert_cost, assert_valid, close, is_legal};
 
@@ -101,6 +101,26 @@ fn long_routes_match_their_field() {
         let route = planner.route_among(&starts, &goals).unwrap();
         assert_cost(route.as_ref().map(|route| route.cost), best, &case);
         route.inspect(|route| assert_valid(&case, route, &starts, &goals));
+    });
+}
+
+#[test]
+fn wide_gaps_that_bind_match_their_field() {
+    for_seeds(40, |rng| {
+        let reefs = [0, 0, 4][rng.usize(..3)];
+        let mut case = Case { grid: islands(rng, 90, 300, reefs), ..Case::shaped(rng, 90, 300) };
+        case.costs.take_if(|_| rng.bool());
+        let [starts, goals] = [(); 2].map(|()| case.ends(rng));
+        let least = case.planner().least_k(&starts[..1], &goals[..1]).unwrap().unwrap_or(0);
+        let case = case.with_k(least as f64 + [0.0, rng.f64() * 9.0][rng.usize(..2)]);
+        let mut planner = case.planner();
+        let field = planner.field(&starts).unwrap();
+        for goals in [goals, case.ends(rng), case.ends(rng), case.ends(rng)] {
+            let best = goals.iter().map(|&at| field[case.index(at)]).reduce(f64::min);
+            let route = planner.route_among(&starts, &goals).unwrap();
+            assert_cost(route.as_ref().map(|route| route.cost), best, &case);
+            route.inspect(|route| assert_valid(&case, route, &starts, &goals));
+        }
     });
 }
 
