@@ -5,13 +5,14 @@
 
 use super::check;
 use super::least_k::least_k_where;
-use crate::search::{Aim, Event, Flood, Search, Seed, Setting, Shores, Sweep};
+use crate::search::{Aim, Event, Flood, Offshore, Search, Seed, Setting, Shores, Sweep};
 use crate::wave::{Job, Wave};
-use crate::{Moves, Pages, Pos, Result};
+use crate::{Cell, Moves, Pages, Pos, Result};
 
 /// From this k on, a cell can have so many labels that it pays to try without the limit first.
 const WIDE: f64 = 4.0;
-/// From this k on, it can have so many that a search without the limit is run to guide them.
+/// From this k on, it can have so many that leaps replace them, or a search without the limit
+/// is run to guide them.
 const VERY_WIDE: f64 = 16.0;
 
 /// The searches, each with its working memory.
@@ -63,13 +64,15 @@ impl Engines {
                 return Ok(legs.pop().map(|leg| leg.cells));
             }
         }
-        if setting.counts_gaps()
-            && let Some(shores) = Shores::new(setting, goals)?
-        {
-            return shores.route(&mut self.searches[0], setting, starts, goals);
+        let very_wide = is_very_wide(setting);
+        if very_wide && let Some(shores) = Shores::new(setting, goals)? {
+            let found = shores.route(&mut self.searches[0], setting, starts, goals)?;
+            if found.as_ref().is_none_or(|cells| check::is_legal(setting, cells)) {
+                return Ok(found);
+            }
         }
         let sweep = Sweep { setting, starts, goals };
-        if (setting.rule.k() < VERY_WIDE || !setting.counts_gaps()) && sweep.suits_both_ways() {
+        if !very_wide && sweep.suits_both_ways() {
             return sweep.both_ways(&mut self.searches);
         }
         if !self.connected(setting, starts, goals)? {
@@ -185,8 +188,9 @@ impl Engines {
         if suits_wave(setting) {
             return self.wave.field(&job(setting), starts, out);
         }
-        self.survey(setting, starts, &[])?;
-        self.searches[0].write_costs(setting, out)
+        let offshore = self.survey(setting, starts, &[])?;
+        self.searches[0].write_costs(setting, out)?;
+        offshore.map_or(Ok(()), |offshore| offshore.write_costs(setting, out))
     }
 
     /// The cost from `start` to each of `goals`, or infinity.
@@ -198,34 +202,34 @@ impl Engines {
             self.wave.field(&job(setting), &[start], &mut self.field)?;
             return Ok(goals.iter().map(|&at| self.field[setting.index(at)]).collect());
         }
-        self.survey(setting, &[start], goals)?;
-        Ok(goals.iter().map(|&at| self.searches[0].cost(setting, at)).collect())
+        let offshore = self.survey(setting, &[start], goals)?;
+        let cost = |&at: &Pos| match &offshore {
+            Some(offshore) if setting.grid.get(at) == Some(Cell::Obstacle) => offshore.cost(at),
+            _ => self.searches[0].cost(setting, at),
+        };
+        Ok(goals.iter().map(cost).collect())
     }
 
-    /// Runs the label search until it has the costs of all `goals`, or with none, of all cells.
-    fn survey(&mut self, setting: &Setting, starts: &[Pos], goals: &[Pos]) -> Result<()> {
-        // One label a cell is enough for as long as the limit forbids none of their steps.
-        let mut cheapest_only = is_wide(setting);
-        'attempt: loop {
-            self.searches[0].start(setting, &Seed::starts(starts), Aim::Costs(goals), None)?;
-            self.searches[0].cheapest_only = cheapest_only;
-            let mut missing: std::collections::BTreeSet<_> = goals.iter().copied().collect();
-            loop {
-                let event = self.searches[0].run(setting, None)?;
-                if cheapest_only && self.searches[0].limit_met {
-                    cheapest_only = false;
-                    continue 'attempt;
-                }
-                match event {
-                    Event::Arrived(end) if missing.remove(&end.at) && missing.is_empty() => {
-                        return Ok(());
-                    }
-                    Event::Exhausted => return Ok(()),
-                    Event::Paused if goals.is_empty() => self.searches[0].report(setting)?,
-                    _ => {}
-                }
-            }
+    /// Searches until the costs of all `goals` are known, or with none, of all cells. The search
+    /// has them, except for those of the obstacles if these are returned.
+    fn survey(
+        &mut self,
+        setting: &Setting,
+        starts: &[Pos],
+        goals: &[Pos],
+    ) -> Result<Option<Offshore>> {
+        let [search, _] = &mut self.searches;
+        if is_wide(setting) && search.survey(setting, starts, goals, true)? {
+            return Ok(None);
         }
+        if is_very_wide(setting)
+            && setting.grid.counts().wall == 0
+            && let Some(shores) = Shores::new(setting, &[])?
+        {
+            return shores.survey(search, setting, starts).map(Some);
+        }
+        search.survey(setting, starts, goals, false)?;
+        Ok(None)
     }
 
     /// A flood that knows how far each obstacle is from a free cell, up to `most`.
@@ -238,6 +242,10 @@ impl Engines {
 /// Whether the limit is so wide that it is worth trying without.
 pub(super) fn is_wide(setting: &Setting) -> bool {
     setting.rule.k() >= WIDE && setting.counts_gaps()
+}
+
+fn is_very_wide(setting: &Setting) -> bool {
+    setting.rule.k() >= VERY_WIDE && setting.counts_gaps()
 }
 
 fn suits_wave(setting: &Setting) -> bool {

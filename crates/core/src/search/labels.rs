@@ -6,10 +6,15 @@
 
 mod extend;
 mod leap;
+mod offshore;
+mod ruler;
 mod sweep;
 
 use self::extend::{Batch, COST, GAP, SETTLED, Stop};
+use std::collections::BTreeSet;
+
 pub(crate) use self::leap::Shores;
+pub(crate) use self::offshore::Offshore;
 pub(crate) use self::sweep::Sweep;
 use super::guide::{Guide, half_costs};
 use super::queue::{Label, Order, Queue};
@@ -99,9 +104,9 @@ pub(crate) struct Search {
     /// Whether routes will be traced from labels that led nowhere.
     keeps_trail: bool,
     /// Whether each cell extends its cheapest label alone.
-    pub cheapest_only: bool,
+    cheapest_only: bool,
     /// Whether the limit has forbidden any step.
-    pub limit_met: bool,
+    limit_met: bool,
     /// How many labels have been extended.
     pub work: usize,
 }
@@ -219,12 +224,6 @@ impl Search {
         self.settled_cost(at) / unit(setting)
     }
 
-    /// Reports how much of the map has been read.
-    pub fn report(&self, setting: &Setting) -> Result<()> {
-        setting.progress.start(setting.cells() as u64);
-        setting.progress.advance(self.tiles.len() as u64)
-    }
-
     /// The least cost of `at` if a label of it has been taken, or else infinity.
     fn settled_cost(&self, at: Pos) -> f64 {
         let cost =
@@ -255,6 +254,35 @@ impl Search {
             }
         }
         Ok(Event::Paused)
+    }
+
+    /// Finds the costs of all `goals`, or with none, of all cells, and then reports its progress.
+    /// One label a cell is enough for as long as the limit forbids none of their steps: with
+    /// `cheapest_only` it tries that, and returns false as soon as it fails.
+    pub fn survey(
+        &mut self,
+        setting: &Setting,
+        starts: &[Pos],
+        goals: &[Pos],
+        cheapest_only: bool,
+    ) -> Result<bool> {
+        self.start(setting, &Seed::starts(starts), Aim::Costs(goals), None)?;
+        self.cheapest_only = cheapest_only;
+        let mut missing: BTreeSet<_> = goals.iter().copied().collect();
+        loop {
+            match self.run(setting, None)? {
+                _ if cheapest_only && self.limit_met => return Ok(false),
+                Event::Arrived(end) if missing.remove(&end.at) && missing.is_empty() => {
+                    return Ok(true);
+                }
+                Event::Exhausted => return Ok(true),
+                Event::Paused if goals.is_empty() => {
+                    setting.progress.start(setting.cells() as u64);
+                    setting.progress.advance(self.tiles.len() as u64)?;
+                }
+                _ => {}
+            }
+        }
     }
 
     /// The cells of the route that has just arrived, and its seed's number.

@@ -10,5 +10,5 @@ mod tiles;
 mod trail;
 
 pub(crate) use flood::{Flood, UNREACHED};
-pub(crate) use labels::{Aim, Event, Search, Seed, Shores, Sweep};
+pub(crate) use labels::{Aim, Event, Offshore, Search, Seed, Shores, Sweep};
 pub(crate) use setting::Setting;

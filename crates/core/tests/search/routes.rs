@@ -1,7 +1,7 @@
 //! Routes and fields under every kind of rule.
 
 use fastrand::Rng;
-use patrol_core::{Cell, Planner, Pos, VectorLevel};
+use patrol_core::{Cell, Costs, Planner, Pos, VectorLevel};
 
 use crate::maps::{Case, any_rule, for_seeds, islands, noise, patches};
 use crate::oracle;
@@ -50,8 +50,8 @@ fn maps_of_several_tiles_match_the_oracle() {
 #[test]
 fn long_gaps_match_the_oracle() {
     for_seeds(40, |rng| {
-        let case = Case { grid: patches(rng, 30, 45), ..Case::shaped(rng, 30, 45) };
-        let case = case.with_k(8.0 + rng.f64() * 12.0);
+        let case = Case { grid: patches(rng, 16, 50), ..Case::shaped(rng, 16, 50) };
+        let case = case.with_k(8.0 + rng.f64() * 14.0);
         if case.grid.counts().free > 0 {
             compare(rng, &case, &mut case.planner());
         }
@@ -105,16 +105,21 @@ fn long_routes_match_their_field() {
 }
 
 #[test]
-fn wide_gaps_that_bind_match_their_field() {
-    for_seeds(40, |rng| {
+fn wide_gaps_match_a_plain_label_search() {
+    for_seeds(24, |rng| {
         let reefs = [0, 0, 4][rng.usize(..3)];
-        let mut case = Case { grid: islands(rng, 90, 300, reefs), ..Case::shaped(rng, 90, 300) };
+        let mut case = Case { grid: islands(rng, 70, 240, reefs), ..Case::shaped(rng, 70, 240) };
         case.costs.take_if(|_| rng.bool());
         let [starts, goals] = [(); 2].map(|()| case.ends(rng));
         let least = case.planner().least_k(&starts[..1], &goals[..1]).unwrap().unwrap_or(0);
         let case = case.with_k(least as f64 + [0.0, rng.f64() * 9.0][rng.usize(..2)]);
         let mut planner = case.planner();
-        let field = planner.field(&starts).unwrap();
+        // Costs of 1 change no answer, but rule out leaps.
+        let ones = Costs::new(70, 240, vec![1.0; 70 * 240].into()).ok();
+        let plain = Case { costs: case.costs.clone().or(ones), ..case.clone() };
+        let field = plain.planner().field(&starts).unwrap();
+        let own = planner.field(&starts).unwrap();
+        assert!(own.iter().zip(field.iter()).all(|(&a, &b)| close(a, b)), "{case}");
         for goals in [goals, case.ends(rng), case.ends(rng), case.ends(rng)] {
             let best = goals.iter().map(|&at| field[case.index(at)]).reduce(f64::min);
             let route = planner.route_among(&starts, &goals).unwrap();

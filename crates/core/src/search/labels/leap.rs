@@ -1,17 +1,20 @@
-//! Wide gaps in one leap, where there are neither walls nor costs.
+//! Wide gaps in one leap, where there are no costs.
 //!
-//! There the best way across a gap is a straight one, so its cost and length follow from its two
+//! Walls aside, the best way across a gap is a straight one, so its cost and length follow from its two
 //! ends. The search walks on free ground alone, and leaps from each shore cell that it takes to
 //! those in range. That spares it the labels inside obstacles, of which a cell can have about k.
+//! Leaps ignore walls, so on a map that has some, the answer stands only if it proves legal.
 
 use std::ops::Range;
 
 use super::extend::COST;
-use super::{Aim, Event, Search, Seed};
+use super::offshore::Offshore;
+use super::ruler::{Ruler, Steps, line};
+use super::{Aim, Event, Search, Seed, unit};
 use crate::search::Setting;
-use crate::search::guide::half_costs;
+
 use crate::search::queue::Label;
-use crate::{Cell, Pos, Result, gap};
+use crate::{Cell, Moves, Pos, Result};
 
 /// A cell where a gap can end.
 #[derive(Clone, Copy)]
@@ -41,10 +44,10 @@ pub(crate) struct Shores {
 }
 
 impl Shores {
-    /// The shores, if the map allows leaps and they are less work than labels.
+    /// The shores, if there are diagonals but no costs, and leaps are less work than labels.
     pub fn new(setting: &Setting, goals: &[Pos]) -> Result<Option<Self>> {
         let (grid, k) = (&setting.grid, setting.rule.k());
-        if setting.costs.is_some() || k < 8.0 || grid.counts().wall > 0 {
+        if setting.costs.is_some() || setting.rule.moves == Moves::Four {
             return Ok(None);
         }
         let Some(mut cells) = shore_cells(setting)? else { return Ok(None) };
@@ -66,7 +69,7 @@ impl Shores {
         const SAMPLE: usize = 64;
         let leaps =
             SAMPLE * cells.iter().copied().step_by(SAMPLE).flat_map(in_range).sum::<usize>();
-        Ok((leaps as f64 <= 2.0 * f64::from(range) * setting.cells() as f64).then_some(shores))
+        Ok((leaps as f64 <= 0.4 * f64::from(range) * setting.cells() as f64).then_some(shores))
     }
 
     #[inline]
@@ -83,7 +86,7 @@ impl Shores {
         rows.flat_map(move |row| cols.clone().map(move |col| Pos::new(row * side, col * side)))
     }
 
-    /// The best route.
+    /// The best route, which may cross walls.
     pub fn route(
         mut self,
         search: &mut Search,
@@ -91,66 +94,80 @@ impl Shores {
         starts: &[Pos],
         goals: &[Pos],
     ) -> Result<Option<Vec<Pos>>> {
-        // With no walls and k from 1 up, no corner is in the way.
-        let mut on_foot = setting.with_k(0.0);
-        on_foot.rule.cut_corners = true;
-        search.start(&on_foot, &Seed::starts(starts), Aim::Dive(goals), None)?;
-        for &at in starts.iter().chain(self.landings.iter().map(|landing| &landing.at)) {
-            let slot = search.tiles.read(&on_foot, at);
-            search.tiles.mark_goal(slot);
-        }
-        search.prepare(&on_foot, None)?;
         let mut goals = goals.to_vec();
         goals.sort_unstable();
-        loop {
-            match search.run(&on_foot, None)? {
-                Event::Exhausted => return Ok(None),
-                Event::Arrived(end) if goals.binary_search(&end.at).is_ok() => break,
-                Event::Arrived(shore) => self.leap_from(shore, search, setting),
-                Event::Paused => {}
-            }
+        let is_goal = |end: Seed| goals.binary_search(&end.at).is_ok();
+        if !self.walk(search, setting, starts, Aim::Dive(&goals), is_goal)? {
+            return Ok(None);
         }
         let stones = search.trace().0;
         let lines = stones.windows(2).flat_map(|leap| line(leap[0], leap[1]));
         Ok(Some(stones[..1].iter().copied().chain(lines).collect()))
     }
 
+    /// Leaves the costs of all free cells in `search`, and returns those of the obstacles.
+    /// The map must have no walls, and the shores no goals.
+    pub fn survey(
+        mut self,
+        search: &mut Search,
+        setting: &Setting,
+        starts: &[Pos],
+    ) -> Result<Offshore> {
+        let mut shores = Vec::new();
+        self.walk(search, setting, starts, Aim::Costs(&[]), |shore| {
+            shores.push(shore);
+            false
+        })?;
+        Ok(Offshore { shores, ruler: Ruler::new(setting), unit: unit(setting) })
+    }
+
+    /// Searches until it takes a goal, start or shore that `is_last`, and says whether it did.
+    fn walk(
+        &mut self,
+        search: &mut Search,
+        setting: &Setting,
+        starts: &[Pos],
+        aim: Aim<'_>,
+        mut is_last: impl FnMut(Seed) -> bool,
+    ) -> Result<bool> {
+        // A diagonal past the corner of an obstacle joins two shore cells, so it is a leap.
+        let (on_foot, ruler) = (setting.with_k(0.0), Ruler::new(setting));
+        search.start(&on_foot, &Seed::starts(starts), aim, None)?;
+        for &at in starts.iter().chain(self.landings.iter().map(|landing| &landing.at)) {
+            let slot = search.tiles.read(&on_foot, at);
+            search.tiles.mark_goal(slot);
+        }
+        search.prepare(&on_foot, None)?;
+        loop {
+            match search.run(&on_foot, None)? {
+                Event::Exhausted => return Ok(false),
+                Event::Arrived(end) if is_last(end) => return Ok(true),
+                Event::Arrived(shore) => self.leap_from(shore, search, setting, ruler),
+                Event::Paused => {}
+            }
+        }
+    }
+
     /// Queues each leap from the label just taken that is legal and gains.
-    fn leap_from(&mut self, from: Seed, search: &mut Search, setting: &Setting) {
-        let (moves, limit) = (setting.rule.moves, gap::limit(setting.rule));
-        let (costs, halves) = (half_costs(moves).map(|half| 2.0 * half), gap::halves(moves));
-        // The straight and the diagonal steps to a cell, and what they cost in all.
-        let measure = |to: Pos| {
-            let (rows, cols) = (to.row.abs_diff(from.at.row), to.col.abs_diff(from.at.col));
-            let steps = [rows.abs_diff(cols), rows.min(cols)];
-            (steps, from.cost + f64::from(steps[0]) * costs[0] + f64::from(steps[1]) * costs[1])
-        };
-        let length = |steps: [u32; 2]| {
-            2 * (u64::from(steps[0]) * halves[0] + u64::from(steps[1]) * halves[1])
-        };
-        let (parent, reach) = (search.trail.len() as u32 - 1, limit + 2 * halves[1]);
+    fn leap_from(&mut self, from: Seed, search: &mut Search, setting: &Setting, ruler: Ruler) {
+        let parent = (search.trail.len() as u32).wrapping_sub(1);
         for corner in self.corners_near(from.at) {
-            let (block, side) = (self.block(corner), self.side);
+            let far = Pos::new(corner.row + self.side - 1, corner.col + self.side - 1);
+            let (block, least) = (self.block(corner), Steps::to_nearest(from.at, [corner, far]));
             let block = &mut self.blocks[block];
-            let near = |x: u32, first: u32| x.clamp(first, first + side - 1);
-            let (steps, cost) =
-                measure(Pos::new(near(from.at.row, corner.row), near(from.at.col, corner.col)));
-            if cost >= block.worst || length(steps) > reach {
+            if from.cost + ruler.cost(least) >= block.worst || !ruler.may_reach(least) {
                 continue;
             }
             block.worst = 0.0;
             for landing in &mut self.landings[block.landings.clone()] {
-                let (at, (steps, cost)) = (landing.at, measure(landing.at));
-                if cost < landing.cost && length(steps) <= reach {
-                    // Half of the first step lies outside the gap, and half of the last, unless
-                    // that ends on an obstacle. They are diagonals where possible.
-                    let [first, last] = [0, 1].map(|before| halves[usize::from(steps[1] > before)]);
-                    let free = setting.grid.get(at) == Some(Cell::Free);
-                    let (more, less) = if free { (0, first + last) } else { (halves[0], first) };
-                    if length(steps) + more <= limit + less {
-                        landing.cost = cost;
-                        search.offer(at, cost, parent);
-                    }
+                let (at, steps) = (landing.at, Steps::between(from.at, landing.at));
+                let cost = from.cost + ruler.cost(steps);
+                if cost < landing.cost
+                    && ruler.may_reach(steps)
+                    && ruler.allows(steps, setting.grid.get(at) != Some(Cell::Free))
+                {
+                    landing.cost = cost;
+                    search.offer(at, cost, parent);
                 }
                 block.worst = if landing.cost > block.worst { landing.cost } else { block.worst };
             }
@@ -176,20 +193,6 @@ impl Search {
     }
 }
 
-/// The cells after `from` on a shortest way to `to`: one diagonal, the straight steps, the others.
-fn line(from: Pos, to: Pos) -> impl Iterator<Item = Pos> {
-    let next = move |&at: &Pos| {
-        let (rows, cols) = (at.row.abs_diff(to.row), at.col.abs_diff(to.col));
-        let towards = |x: u32, goal: u32, moves: bool| {
-            if moves || at == from { x + u32::from(x < goal) - u32::from(x > goal) } else { x }
-        };
-        (at != to).then(|| {
-            Pos::new(towards(at.row, to.row, rows >= cols), towards(at.col, to.col, cols >= rows))
-        })
-    };
-    std::iter::successors(Some(from), next).skip(1)
-}
-
 /// The free cells beside an obstacle, unless they are a large part of the map.
 fn shore_cells(setting: &Setting) -> Result<Option<Vec<Pos>>> {
     /// A window of 64 cells has this many with both their neighbours.
@@ -201,10 +204,11 @@ fn shore_cells(setting: &Setting) -> Result<Option<Vec<Pos>>> {
         for first in (0..cols).step_by(STRIDE) {
             let left = first.saturating_sub(1);
             let on_map = u64::MAX >> (64 - (cols - left).min(64));
-            let obstacles =
-                |row: usize| bits.window(row.min(grid.rows() - 1) * cols + left)[0] & on_map;
-            let near = obstacles(row.saturating_sub(1)) | obstacles(row) | obstacles(row + 1);
-            let shore = (near << 1 | near | near >> 1) & !obstacles(row) & on_map;
+            let window = |row: usize| bits.window(row.min(grid.rows() - 1) * cols + left);
+            let rows = [row.saturating_sub(1), row, row + 1].map(window);
+            let near =
+                rows.iter().fold(0, |near, [blocked, walls]| near | blocked & !walls & on_map);
+            let shore = (near << 1 | near | near >> 1) & !rows[1][0] & on_map;
             let mut shore = shore >> (first - left) & ((1 << STRIDE) - 1);
             while shore != 0 {
                 cells.push(Pos::new(row as u32, first as u32 + shore.trailing_zeros()));
