@@ -11,7 +11,7 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::thread;
 
-use patrol_core::{CornerSolver, Grid};
+use patrol_core::{CornerSolver, Grid, all_cores};
 
 use self::sets::{Batch, Sets};
 use crate::{Error, Result, open_text};
@@ -41,14 +41,14 @@ pub fn answer_text(
         input: Mutex::new(Input { sets: Some(Sets::new(text)), batches: 0 }),
         output: Mutex::new(Output { out, batches: 0, waiting: BTreeMap::new(), result: Ok(()) }),
         name,
-        threads,
+        threads: if threads == 0 { all_cores() } else { threads },
     };
     thread::scope(|scope| {
         let mut worker = pipeline.worker();
         // A file of contest size is done before a thread could start. Reading takes turns and is
         // about half of the work, so a few threads are all that can help.
         if worker() && worker() {
-            for _ in 1..threads.min(4) {
+            for _ in 1..pipeline.threads.min(4) {
                 let _ = thread::Builder::new().spawn_scoped(scope, || {
                     let mut worker = pipeline.worker();
                     while worker() {}
