@@ -162,7 +162,7 @@ impl Search {
         let (ends, slack) = match aim {
             Aim::Sweep(goals, starts) if self.in_bulk && (relaxed || setting.is_level()) => {
                 let slack = if relaxed { 0.0 } else { (typical / least - 1.0) / 2.0 };
-                ([goals, starts], slack.max(1.0 / 16.0))
+                ([goals, starts], slack.max(1.0 / 32.0))
             }
             Aim::Sweep(goals, _) if relaxed => ([goals, &[]], 0.0),
             Aim::Dive(goals) => ([goals, &[]], 0.0),
