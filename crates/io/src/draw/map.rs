@@ -66,6 +66,16 @@ pub fn scene(view: &View<'_>, title: &str, note: &str) -> Scene {
             let index = |at: Pos| {
                 at.row as usize / layout.block * ground.cols + at.col as usize / layout.block
             };
+            // A light rim sets the route off from dark ground.
+            let (last, reach) = (view.grid.last(), layout.block as u32);
+            let around = |n: u32, last: u32| [n.saturating_sub(reach), n, last.min(n + reach)];
+            for at in &route.cells {
+                for row in around(at.row, last.row) {
+                    for col in around(at.col, last.col) {
+                        pixels[index(Pos { row, col })] = PAPER;
+                    }
+                }
+            }
             route.cells.iter().for_each(|&at| pixels[index(at)] = ROUTE);
             view.gap_cells().for_each(|(at, _)| pixels[index(at)] = GAP);
         }
