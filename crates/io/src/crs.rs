@@ -23,7 +23,7 @@ const USER_DEFINED: u16 = 32767;
 const WKT_MARK: &str = "ESRI PE String = ";
 
 /// GeoTIFF's three key tags, for a raster whose tie point is a cell's corner (PixelIsArea).
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct GeoKeys {
     /// GeoKeyDirectoryTag (34735).
     pub directory: Vec<u16>,
@@ -34,7 +34,7 @@ pub struct GeoKeys {
 }
 
 /// A coordinate system, in the forms that output files need.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Crs {
     /// Its EPSG code, if the input gives one.
     pub epsg: Option<u32>,

@@ -5,7 +5,7 @@ use patrol_core::Pos;
 use crate::{Crs, Error, Result};
 
 /// The unit of a frame's coordinates.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Units {
     /// Metres.
     Metres,
@@ -39,7 +39,7 @@ impl Units {
 /// assert_eq!(frame.to_cells(35.0)?, 3.5);
 /// # Ok::<(), patrol_io::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Frame {
     /// The outer corner of cell 0,0, even if the file gave its centre.
     pub origin: [f64; 2],

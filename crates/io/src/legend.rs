@@ -7,7 +7,7 @@ use patrol_core::Cell;
 use crate::{Error, Result, quote};
 
 /// One of the four classes of a ROS map's cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum RosClass {
     /// Seen to be empty.
     Free,
@@ -28,7 +28,7 @@ impl RosClass {
 }
 
 /// One item of a legend's list. It prints as it is typed.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Item {
     /// The numbers from the first to the second, both included.
     Range(f64, f64),
@@ -49,7 +49,7 @@ pub enum Item {
 /// assert_eq!(forest.list(Cell::Wall), "11,nodata");
 /// # Ok::<(), patrol_io::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Legend {
     /// The items named for each kind, indexed by its code.
     pub items: [Vec<Item>; 3],

@@ -22,17 +22,34 @@ impl Job {
         Ok(self.planner.batch(&queries)?)
     }
 
-    /// Answers a file of queries a chunk at a time: a line each, with -1 for no route, or as
-    /// `{"costs": […]}` with null. The answers before a bad query are written. For a Moving AI
-    /// scenario the moves become eight, unless the options name them.
+    /// Answers a file of queries as text: a line each, with -1 for no route, or as
+    /// `{"costs": […]}` with null.
     pub fn batch_file(&mut self, path: &Path, json: bool, out: &mut dyn Write) -> Result<()> {
+        let (mut sink, mut between) = (Sink::new(out), "");
+        sink.text(if json { r#"{"costs":["# } else { "" });
+        self.batch_chunks(path, |costs, last| {
+            sink.list("", costs, |sink, cost| match json {
+                true => sink.text(std::mem::replace(&mut between, ",")).number(cost),
+                false => sink.number(if cost.is_finite() { cost } else { -1.0 }).text("\n"),
+            })?;
+            Ok(sink.text(if json && last { "]}\n" } else { "" }).flush()?)
+        })
+    }
+
+    /// Answers a file of queries a chunk at a time, and tells `take` which chunk is the last. The
+    /// answers before a bad query are given too. For a Moving AI scenario the moves become eight,
+    /// unless the options name them.
+    pub fn batch_chunks(
+        &mut self,
+        path: &Path,
+        mut take: impl FnMut(Vec<f64>, bool) -> Result<()>,
+    ) -> Result<()> {
         let mut queries = Queries::open(path, &self.map)?;
         if queries.is_scenario() {
             let moves = self.options.moves.or(Some(Moves::Eight));
             self.set_rule(RuleOptions { moves, ..self.options })?;
         }
-        let (mut sink, mut chunk, mut between) = (Sink::new(out), Vec::new(), "");
-        sink.text(if json { r#"{"costs":["# } else { "" });
+        let mut chunk = Vec::new();
         loop {
             chunk.clear();
             let read = queries.by_ref().take(CHUNK).try_for_each(|query| {
@@ -42,15 +59,10 @@ impl Job {
                 Ok(())
             });
             let costs = if chunk.is_empty() { Vec::new() } else { self.planner.batch(&chunk)? };
-            sink.list("", costs, |sink, cost| match json {
-                true => sink.text(std::mem::replace(&mut between, ",")).number(cost),
-                false => sink.number(if cost.is_finite() { cost } else { -1.0 }).text("\n"),
-            })?;
+            take(costs, chunk.len() < CHUNK)?;
             if chunk.len() < CHUNK {
-                sink.text(if json { "]}\n" } else { "" }).flush()?;
                 return read;
             }
-            sink.flush()?;
         }
     }
 

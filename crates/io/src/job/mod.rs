@@ -1,15 +1,17 @@
 //! Questions as users ask them: the layer that the command and the bindings share.
 
 mod batch;
+mod edits;
 mod options;
 
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use edits::Edits;
 pub use options::{Ends, Place, RuleOptions, parse_moves};
-use patrol_core::{Cell, Moves, Planner, Pos, Progress, TourOptions};
+use patrol_core::{Cell, Moves, Planner, Pos, Progress, Tour, TourAnswer, TourOptions};
 
-use crate::report::{self, Setting};
+use crate::report::{self, Itinerary, Setting};
 use crate::{Error, Map, Result, read_stops};
 
 /// A map under a rule, ready for any number of questions.
@@ -27,6 +29,7 @@ use crate::{Error, Map, Result, read_stops};
 /// ```
 pub struct Job {
     map: Arc<Map>,
+    edits: Option<Edits>,
     options: RuleOptions,
     planner: Planner,
 }
@@ -39,12 +42,21 @@ impl Job {
         if let Some(costs) = &map.costs {
             planner = planner.with_costs(costs.clone())?;
         }
-        Ok(Self { map, options, planner })
+        Ok(Self { map, edits: None, options, planner })
     }
 
-    /// The map.
+    /// The map as it was given.
     pub fn map(&self) -> &Arc<Map> {
         &self.map
+    }
+
+    /// The map with the changes of [`set_cell`](Self::set_cell). While it is kept, the next change
+    /// copies the cells.
+    pub fn current_map(&self) -> Arc<Map> {
+        match self.edits {
+            Some(_) => Arc::new(Map { grid: self.planner.grid().clone(), ..Map::clone(&self.map) }),
+            None => self.map.clone(),
+        }
     }
 
     /// The planner, with the rule as it was settled.
@@ -79,7 +91,22 @@ impl Job {
     pub fn set_cell(&mut self, at: Place, cell: Cell) -> Result<()> {
         let at = at.on(&self.map)?;
         self.planner.set_cell(at, cell)?;
-        Ok(Arc::make_mut(&mut self.map).grid.set(at, cell)?)
+        let edits = self.edits.get_or_insert_with(|| Edits::new(self.map.grid.clone()));
+        edits.record(at, cell, self.planner.grid());
+        Ok(())
+    }
+
+    /// Changes all of these cells or, if one of them cannot be, none.
+    pub fn set_cells(&mut self, places: &[Place], cell: Cell) -> Result<()> {
+        for place in places {
+            let at = place.on(&self.map)?;
+            let index = self.map.grid.index(at)?;
+            let shut = self.map.costs.as_ref().is_some_and(|c| !c.values()[index].is_finite());
+            if shut && cell != Cell::Wall {
+                return Err(patrol_core::Error::NoCost { at }.into());
+            }
+        }
+        places.iter().try_for_each(|&at| self.set_cell(at, cell))
     }
 
     /// The best route from any start to any goal, or else the least k that has one.
@@ -90,6 +117,41 @@ impl Job {
             None => Err(self.planner.least_k(&starts, &goals)?),
         };
         Ok(report::Trip::between(self.setting(), starts, goals, outcome))
+    }
+
+    /// As [`route`](Self::route), without the search for the least k if there is none.
+    pub fn route_if_any(&mut self, ends: &Ends) -> Result<Option<report::Trip>> {
+        let [starts, goals] = self.ends(ends)?;
+        let route = self.planner.route_among(&starts, &goals)?;
+        Ok(route.map(|route| report::Trip::between(self.setting(), starts, goals, Ok(route))))
+    }
+
+    /// The cost of the best route in cell widths. Enough calls with one start and one goal
+    /// prepare the map.
+    pub fn distance(&mut self, ends: &Ends) -> Result<Option<f64>> {
+        let [starts, goals] = self.ends(ends)?;
+        Ok(match (&starts[..], &goals[..]) {
+            (&[from], &[to]) => self.planner.distance(from, to)?,
+            _ => self.planner.route_among(&starts, &goals)?.map(|route| route.cost),
+        })
+    }
+
+    /// The least whole k that has a route, unless walls forbid one.
+    pub fn least_k(&mut self, ends: &Ends) -> Result<Option<u64>> {
+        let [starts, goals] = self.ends(ends)?;
+        Ok(self.planner.least_k(&starts, &goals)?)
+    }
+
+    /// Makes an answer again from its cells and, if it is a tour, its [`Itinerary`].
+    pub fn retrace(&self, cells: &[Pos], tour: Option<Itinerary>) -> Result<report::Trip> {
+        let route = self.planner.check(cells)?.map_err(|fault| Error::new(fault.to_string()))?;
+        let Some(Itinerary { stops, open, order, optimal }) = tour else {
+            let (start, goal) = (cells[0], cells[cells.len() - 1]);
+            return Ok(report::Trip::between(self.setting(), vec![start], vec![goal], Ok(route)));
+        };
+        let (options, tour) =
+            (TourOptions { open, any_order: false }, Tour { route, order, optimal });
+        Ok(report::Trip::through(self.setting(), stops, options, TourAnswer::Found(tour)))
     }
 
     /// How the best route improves with k, as far as the limit in the options if they have one.
@@ -148,11 +210,11 @@ impl Job {
     /// A planner that measures any walk off the walls.
     fn unlimited(&self) -> Planner {
         let rule = self.planner.rule().with_cut_corners(true).with_k(f64::INFINITY);
-        Planner::new(self.map.grid.clone(), rule.expect("infinity is a limit"))
+        Planner::new(self.planner.grid().clone(), rule.expect("infinity is a limit"))
     }
 
     fn setting(&self) -> Setting {
-        Setting { map: self.map.clone(), rule: self.planner.rule() }
+        Setting { map: self.map.clone(), edits: self.edits.clone(), rule: self.planner.rule() }
     }
 
     fn ends(&self, ends: &Ends) -> Result<[Vec<Pos>; 2]> {

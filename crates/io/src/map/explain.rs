@@ -9,7 +9,7 @@ use super::{Map, Vocabulary, formats};
 use crate::{Item, Legend, file_name};
 
 /// What a map was made from. Values are not kept: a file is read again when one is asked for.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Origin {
     /// The map's file; `None` for an array.
     pub path: Option<PathBuf>,
@@ -28,8 +28,10 @@ pub struct Origin {
     /// The radius, as it was given.
     pub radius: Option<f64>,
     /// The grid as the legend made it, if there are layers.
+    #[serde(skip)]
     pub before_layers: Option<Grid>,
     /// The grid before the radius, if there is one.
+    #[serde(skip)]
     pub before_radius: Option<Grid>,
 }
 

@@ -11,7 +11,7 @@ use crate::{Error, Result, file_name};
 pub(super) fn apply(map: &mut Map, options: &LoadOptions<'_>) -> Result<()> {
     let radius = options.radius.map(|length| radius_in_cells(length, map)).transpose()?;
     if !options.keep_out.is_empty() || options.cost.is_some() || radius.is_some() {
-        map.origin.before_layers = Some(map.grid.clone());
+        map.origin.before_layers.get_or_insert_with(|| map.grid.clone());
     }
     for source in &options.keep_out {
         source.with_raster(|raster| keep_out(map, source, raster, options))?;

@@ -151,7 +151,13 @@ pub fn load_array(array: Array<'_>, options: &LoadOptions<'_>) -> Result<Map> {
 }
 
 impl Map {
-    fn with_layers(mut self, options: &LoadOptions<'_>) -> Result<Self> {
+    /// Lays the keep-out rasters, costs and radius of `options` over the map.
+    pub fn with_layers(mut self, options: &LoadOptions<'_>) -> Result<Self> {
+        if self.origin.radius.is_some() || self.costs.is_some() && options.cost.is_some() {
+            let layer = if self.origin.radius.is_some() { "--radius" } else { "--cost" };
+            return Err(Error::new(format!("this map has its {layer} already"))
+                .hint("load it again, with all its layers at once"));
+        }
         layers::apply(&mut self, options)?;
         Ok(self)
     }

@@ -5,7 +5,7 @@ use patrol_core::Cell::{self, Free, Obstacle, Wall};
 use crate::{Item, RosClass};
 
 /// What a raster's values stand for.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Vocabulary {
     /// Whole numbers or 64-bit floats.
     Numbers,

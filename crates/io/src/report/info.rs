@@ -18,7 +18,7 @@ pub struct Info(Setting);
 impl Info {
     /// Describes a map. Its values are listed if [`LoadOptions::tally`](crate::LoadOptions) was set.
     pub fn new(map: impl Into<Arc<Map>>) -> Self {
-        Self(Setting { map: map.into(), rule: Rule::default() })
+        Self(Setting { map: map.into(), edits: None, rule: Rule::default() })
     }
 
     fn counts(&self) -> String {

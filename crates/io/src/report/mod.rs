@@ -15,7 +15,7 @@ pub use info::Info;
 pub use rasters::{Field, Regions};
 pub(crate) use setting::Setting;
 pub use tradeoff::Tradeoff;
-pub use trip::Trip;
+pub use trip::{Itinerary, Trip};
 
 use crate::{FileKind, Picture, Result};
 

@@ -3,19 +3,27 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use patrol_core::{Moves, Pos, Rule};
+use patrol_core::{Grid, Moves, Pos, Rule};
 
 use crate::draw::{Subject, Tint, View};
+use crate::job::Edits;
 use crate::words::{counted, figure};
 use crate::{Map, Picture, file_name};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Setting {
     pub map: Arc<Map>,
+    /// The cells that have been changed since the map was made.
+    pub edits: Option<Edits>,
     pub rule: Rule,
 }
 
 impl Setting {
+    /// The cells as they were when the question was asked.
+    pub fn grid(&self) -> &Grid {
+        self.edits.as_ref().map_or(&self.map.grid, Edits::grid)
+    }
+
     /// The width of a cell and its unit, if lengths in map units have a meaning.
     pub fn scale(&self) -> Option<(f64, &'static str)> {
         let frame = self.map.frame.as_ref()?;
@@ -94,7 +102,7 @@ impl Setting {
 
     /// The bare map.
     pub fn view(&self) -> View<'_> {
-        let (grid, scale) = (&self.map.grid, self.scale());
+        let (grid, scale) = (self.grid(), self.scale());
         View { grid, tint: Tint::None, route: None, marks: Vec::new(), scale }
     }
 

@@ -4,13 +4,13 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::sync::OnceLock;
 
-use patrol_core::{Pages, Planner, Pos, Route, TourAnswer, TourOptions};
+use patrol_core::{Pages, Planner, Pos, Route, Rule, TourAnswer, TourOptions};
 
 use super::{Answer, Setting};
 use crate::draw::{Mark, Tint, View};
 use crate::words::{counted, figure};
 use crate::write::{Sink, route};
-use crate::{FileKind, Picture, Result};
+use crate::{FileKind, Map, Picture, Result};
 
 /// A route or a tour, or why there is none.
 #[derive(Debug)]
@@ -26,8 +26,21 @@ pub struct Trip {
 #[derive(Debug)]
 enum Plan {
     Between { starts: Vec<Pos>, goals: Vec<Pos> },
-    Tour { stops: Vec<Pos>, open: bool, order: Vec<usize>, optimal: bool },
+    Tour(Itinerary),
     Blocked { stops: Vec<Pos>, stop: usize },
+}
+
+/// How a tour visits its stops.
+#[derive(Clone, Debug)]
+pub struct Itinerary {
+    /// The stops, as they were given.
+    pub stops: Vec<Pos>,
+    /// Whether it ends at the last stop.
+    pub open: bool,
+    /// The stops' numbers in the order of their visits, without the return.
+    pub order: Vec<usize>,
+    /// Whether it is certain that no tour is better.
+    pub optimal: bool,
 }
 
 impl Trip {
@@ -48,7 +61,7 @@ impl Trip {
     ) -> Self {
         let (plan, outcome) = match answer {
             TourAnswer::Found(patrol_core::Tour { route, order, optimal }) => {
-                (Plan::Tour { stops, open, order, optimal }, Ok(route))
+                (Plan::Tour(Itinerary { stops, open, order, optimal }), Ok(route))
             }
             TourAnswer::Blocked { stop, least_k } => (Plan::Blocked { stops, stop }, Err(least_k)),
         };
@@ -65,10 +78,19 @@ impl Trip {
         *self.outcome.as_ref().err()?
     }
 
-    /// The order of a tour's stops, and whether it is certain that no tour is better.
-    pub fn order(&self) -> Option<(&[usize], bool)> {
-        let Plan::Tour { order, optimal, .. } = &self.plan else { return None };
-        Some((order, *optimal))
+    /// How it visits its stops, if it is a tour.
+    pub fn itinerary(&self) -> Option<&Itinerary> {
+        if let Plan::Tour(itinerary) = &self.plan { Some(itinerary) } else { None }
+    }
+
+    /// The map as it was when the question was asked.
+    pub fn map(&self) -> Map {
+        Map { grid: self.setting.grid().clone(), ..Map::clone(&self.setting.map) }
+    }
+
+    /// The rule that it was sought under.
+    pub fn rule(&self) -> Rule {
+        self.setting.rule
     }
 
     /// The number of the stop that a tour cannot reach.
@@ -81,7 +103,7 @@ impl Trip {
             Plan::Between { starts, goals } => (starts.iter().map(|&at| (at, Mark::Start)))
                 .chain(goals.iter().map(|&at| (at, Mark::Goal)))
                 .collect(),
-            Plan::Tour { stops, .. } | Plan::Blocked { stops, .. } => {
+            Plan::Tour(Itinerary { stops, .. }) | Plan::Blocked { stops, .. } => {
                 let fault = self.blocked_stop().map(|stop| (stops[stop], Mark::Fault));
                 fault.into_iter().chain(stops.iter().copied().zip((0..).map(Mark::Stop))).collect()
             }
@@ -123,7 +145,7 @@ impl Answer for Trip {
                 let from = setting.positions(starts, "start");
                 format!("from {from} to {}", setting.positions(goals, "goal"))
             }
-            (Plan::Tour { stops, open, .. }, _) => {
+            (Plan::Tour(Itinerary { stops, open, .. }), _) => {
                 let back = if *open { "" } else { " and back" };
                 format!("through {}{back}", counted(stops.len(), "stop"))
             }
@@ -138,9 +160,9 @@ impl Answer for Trip {
             }
             Err(least_k) => format!("No route {ends}. {}\n", setting.remedy(*least_k)),
         };
-        if let Some((order, optimal)) = self.order() {
+        if let Some(Itinerary { order, optimal, .. }) = self.itinerary() {
             let order: Vec<_> = order.iter().map(usize::to_string).collect();
-            let doubt = if optimal { "" } else { " (good, but not proven the best)" };
+            let doubt = if *optimal { "" } else { " (good, but not proven the best)" };
             text += &format!("Order:  {}{doubt}\n", order.join(" "));
         }
         text + &setting.footer(&setting.rule())
@@ -158,7 +180,7 @@ impl Answer for Trip {
                 sink.number(least_k.map_or(f64::NAN, |k| k as f64));
             }
         }
-        if let Some((order, optimal)) = self.order() {
+        if let Some(Itinerary { order, optimal, .. }) = self.itinerary() {
             sink.text(r#","order":["#).list(",", order, |sink, &stop| sink.whole(stop))?;
             sink.text(&format!(r#"],"optimal":{optimal}"#));
         } else if let Some(stop) = self.blocked_stop() {
@@ -178,7 +200,9 @@ impl Answer for Trip {
             Err(least_k) => {
                 let starts = match &self.plan {
                     Plan::Between { starts, .. } => starts,
-                    Plan::Tour { stops, .. } | Plan::Blocked { stops, .. } => &stops[..1],
+                    Plan::Tour(Itinerary { stops, .. }) | Plan::Blocked { stops, .. } => {
+                        &stops[..1]
+                    }
                 };
                 if self.reach.get().is_none() {
                     let field = Planner::new(view.grid.clone(), setting.rule).field(starts)?;

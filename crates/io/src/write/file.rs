@@ -133,7 +133,10 @@ fn writable(path: &Path) -> Result<PathBuf> {
         Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error.into()),
         _ => match draft(&target) {
             Ok(_) => Ok(target),
-            Err(error) => Err(Error::new(format!("cannot write in its folder: {}", error.kind()))),
+            Err(error) => {
+                let problem = format!("cannot write in its folder: {}", error.kind());
+                Err(io::Error::new(error.kind(), problem).into())
+            }
         },
     }
 }

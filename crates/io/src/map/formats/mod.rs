@@ -28,7 +28,7 @@ use crate::{Error, Result, printable};
 const TEXT_THREADS: usize = 4;
 
 /// The format that a map was read from. It prints as its name for people.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[allow(missing_docs, reason = "the names say it all")]
 pub enum Format {
     Matrix,
