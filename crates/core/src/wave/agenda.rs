@@ -3,46 +3,30 @@
 //! Which tiles these are is unpredictable, so the list is made without branches. It is made in two
 //! short loops, apart from the steps, which lets the processor overlap many rounds of each.
 
-use fearless_simd::{prelude::*, u32x4, u64x4};
+use fearless_simd::{mask32x4, prelude::*, u32x4, u64x4};
 
-use super::layout::Layout;
+use super::store::{LISTED, Shelves};
 use super::tile::Lane;
-use crate::bits;
-
-/// In a tile's flags: it is on the list. Left set, it keeps a tile off the list for good.
-pub const LISTED: u8 = 1;
 
 #[derive(Debug, Default)]
 pub struct Agenda {
-    /// The list is the first `count`.
+    /// The list is the first `count`, by their slots.
     tiles: Vec<u32>,
     count: usize,
     /// For each listed tile, the lanes that its step changed.
     changes: Vec<u64>,
     /// The next list, with repeats.
     woken: Vec<u32>,
-    /// For each subset of a tile's four sides, the offsets to the tiles on those sides.
-    offsets: [[u32; 4]; 16],
 }
 
 impl Agenda {
-    pub fn reset(&mut self, layout: Layout) {
-        let stride = layout.stride as u32;
+    pub fn clear(&mut self) {
         self.count = 0;
-        if self.offsets[0b1000][0] != stride {
-            let beside = [stride.wrapping_neg(), u32::MAX, 1, stride];
-            for (sides, offsets) in (0..).zip(&mut self.offsets) {
-                offsets
-                    .iter_mut()
-                    .zip(bits::ones(sides))
-                    .for_each(|(offset, side)| *offset = beside[side as usize]);
-            }
-        }
     }
 
     #[inline(always)]
-    pub fn tiles(&self) -> &[u32] {
-        &self.tiles[..self.count]
+    pub fn len(&self) -> usize {
+        self.count
     }
 
     pub fn add(&mut self, tile: usize, flags: &mut [u8]) {
@@ -74,16 +58,23 @@ impl Agenda {
 
     /// Replaces the list with the next one, after a step onto `colour`.
     #[inline(always)]
-    pub fn renew<S: Simd, L: Lane>(&mut self, simd: S, colour: usize, flags: &mut [u8]) {
+    pub fn renew<S: Simd, L: Lane>(
+        &mut self,
+        simd: S,
+        colour: usize,
+        Shelves { links, flags, .. }: Shelves<'_>,
+    ) {
         let [left, right] = L::SIDES[colour];
         let edges = u64x4::load_array(simd, [L::TOP, left, right, L::BOTTOM]);
         let (tiles, woken) = (&mut self.tiles[..], &mut self.woken[..]);
         let mut wakes = 0;
         for (&tile, &changed) in tiles[..self.count].iter().zip(&self.changes) {
-            let sides = (edges & changed).simd_ne(0).to_bitmask() as usize % 16;
-            let slots = &mut woken[wakes..wakes + 5];
-            slots[0] = tile;
-            (u32x4::load_array(simd, self.offsets[sides]) + tile).store_slice(&mut slots[1..]);
+            let sides = (edges & changed).simd_ne(0).to_bitmask();
+            let near = u32x4::load_array(simd, links[tile as usize])
+                .compress(mask32x4::from_bitmask(simd, sides));
+            let next = &mut woken[wakes..wakes + 5];
+            next[0] = tile;
+            near.store_slice(&mut next[1..]);
             wakes += usize::from(changed != 0) + sides.count_ones() as usize;
         }
         let mut count = 0;

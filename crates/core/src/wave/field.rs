@@ -7,7 +7,9 @@ use fearless_simd::{dispatch, mask32x16, prelude::*, u32x8, u32x16};
 
 use super::Job;
 use super::front::{Arrivals, Front};
+use super::layout::Layout;
 use super::scope::Scope;
+use super::store::Shelves;
 use super::tile::{Lane, TILE_ROWS};
 use crate::{Pages, Pos, Result, in_parallel};
 
@@ -37,27 +39,28 @@ pub fn flood<L: Lane>(
     merge: bool,
 ) -> Result<()> {
     front.reset::<L>(job)?;
-    let (layout, cols) = (front.layout, job.grid.cols());
-    let mut times = Pages::zeroed(layout.tiles * TILE_ROWS * L::TILE_COLS)?;
+    let cols = job.grid.cols();
+    let mut times = Pages::zeroed((Layout::new::<L>(job.grid).tiles + 2) * L::PER_TILE)?;
     for &at in starts {
         front.clear::<L>(job, at);
         front.seed::<L>(job, at);
-        times[layout.lane::<L>(at)] = 1;
+        times[front.store.with_room(0).index::<L>(at)] = 1;
     }
     while front.breadth() > 0 {
         job.progress.check()?;
         front.advance::<L>(job, &Scope::ALL, 1 << 16, 1 << 16, &mut Times(&mut times));
+        front.news.clear();
     }
 
     let (times, threads) = (&times[..], job.threads.min(out.len() >> 17).max(1));
+    let shelves = front.store.with_room(0);
     let band = job.grid.rows().div_ceil(threads);
     let bands = in_parallel(
         out.chunks_mut(band * cols).zip((0..).step_by(band)),
         |(rows, first)| {
             for (distances, row) in rows.chunks_mut(cols).zip(first..) {
                 job.progress.check()?;
-                let [even, odd] = [0, 1].map(|col| &times[layout.lane::<L>(Pos::new(row, col))..]);
-                dispatch!(job.level.simd(), simd => write_row::<_, L>(simd, [even, odd], distances, merge));
+                dispatch!(job.level.simd(), simd => write_row::<_, L>(simd, &shelves, times, row, distances, merge));
             }
             Ok(())
         },
@@ -65,15 +68,23 @@ pub fn flood<L: Lane>(
     bands.into_iter().collect()
 }
 
-/// A row's even and odd columns each run through the lanes of one colour, tile after tile.
+/// In each tile, a row's even and odd columns run through the lanes of one colour each.
 #[inline(always)]
-fn write_row<S: Simd, L: Lane>(simd: S, colours: [&[u32]; 2], distances: &mut [f64], merge: bool) {
-    let (mut lane, mut times) = (0, [0; 16]);
-    for distances in distances.chunks_mut(L::TILE_COLS) {
-        // A tile of wide lanes fills only the start. The tile below keeps the loads in bounds.
-        let even = u32x8::from_slice(simd, &colours[0][lane..lane + 8]);
-        let (low, high) = even.interleave(u32x8::from_slice(simd, &colours[1][lane..lane + 8]));
-        low.combine(high).store_array(&mut times);
+fn write_row<S: Simd, L: Lane>(
+    simd: S,
+    shelves: &Shelves<'_>,
+    all_times: &[u32],
+    row: u32,
+    distances: &mut [f64],
+    merge: bool,
+) {
+    let [(first, even), (_, odd)] = [0, 1].map(|col| shelves.layout.find::<L>(Pos::new(row, col)));
+    for (distances, &slot) in distances.chunks_mut(L::TILE_COLS).zip(&shelves.slots[first..]) {
+        // Wide lanes fill only the start of a vector.
+        let lanes = &all_times[slot as usize * L::PER_TILE..];
+        let (low, high) = u32x8::from_slice(simd, &lanes[even..even + 8])
+            .interleave(u32x8::from_slice(simd, &lanes[odd..odd + 8]));
+        let times = low.combine(high).to_array();
         let mut new = [0.0; 16];
         for (new, time) in new.iter_mut().zip(times) {
             *new = if time == 0 { f64::INFINITY } else { f64::from(time) - 1.0 };
@@ -85,6 +96,5 @@ fn write_row<S: Simd, L: Lane>(simd: S, colours: [&[u32]; 2], distances: &mut [f
         } else {
             distances.copy_from_slice(&new[..L::TILE_COLS]);
         }
-        lane += TILE_ROWS * L::TILE_COLS;
     }
 }

@@ -1,23 +1,21 @@
 //! One breadth-first wave: its tiles, the list of those that may change next, and its time.
 
-use bytemuck::Zeroable;
 use fearless_simd::{Simd, dispatch};
 
 use super::Job;
-use super::agenda::{Agenda, LISTED};
-use super::layout::{self, Layout};
+use super::agenda::Agenda;
+use super::layout::{self, Layout, neighbours};
 use super::scope::{Cover, Scope};
-use super::tile::{self, Around, Clock, FREE, Lane, OBSTACLE, TILE_ROWS, Tile};
-use crate::{Pages, Pos, Result};
+use super::store::{ALONE, LISTED, OPEN, Shelves, Store};
+use super::tile::{self, Around, Clock, FREE, Lane, OBSTACLE};
+use crate::{Pos, Result};
 
-/// In a tile's flags: it has been filled from the grid.
-const OPEN: u8 = 2;
-/// Open, and not to the opposite wave as well.
-const ALONE: u8 = 4;
+/// A step costs about as much as this many tiles, however few it has.
+pub const STEP_WORK: u64 = 3;
 
 /// Told of the cells that a wave reaches for the first time.
 pub trait Arrivals {
-    /// `vector` counts the colours of all tiles.
+    /// `vector` counts the colours of all slots.
     fn note<S: Simd, L: Lane>(&mut self, simd: S, vector: usize, lanes: u64, time: u64);
 }
 
@@ -26,11 +24,10 @@ impl Arrivals for () {
     fn note<S: Simd, L: Lane>(&mut self, _: S, _: usize, _: u64, _: u64) {}
 }
 
-/// A tile is filled from the grid when the wave first touches it; until then it is all walls.
 #[derive(Debug, Default)]
 #[repr(align(128))]
 pub struct Front {
-    pub layout: Layout,
+    pub store: Store,
     pub clock: Clock,
     /// Steps taken.
     pub time: u64,
@@ -40,82 +37,59 @@ pub struct Front {
     pub visits: u64,
     /// Where the wave is bound.
     pub target: Cover,
-    /// The tiles shared with the opposite wave that were stepped since the last look at them.
-    pub stirred: Vec<u32>,
-    /// Every tile whose flags are not zero, but for those that are only on the agenda.
-    pub touched: Vec<u32>,
-    pub tiles: Pages<Tile>,
-    flags: Pages<u8>,
+    /// The tiles that the opposite wave must be compared with: those opened since the last look,
+    /// and those stepped since then that both have open.
+    pub news: Vec<u32>,
     agenda: Agenda,
 }
 
 impl Front {
-    /// Forgets the last search, in time proportional to what it touched.
+    /// Forgets the last search.
     pub fn reset<L: Lane>(&mut self, job: &Job<'_>) -> Result<()> {
-        let layout = Layout::new::<L>(job.grid);
-        if layout.tiles > self.tiles.len() {
-            *self = Self::default();
-            (self.tiles, self.flags) = (Pages::zeroed(layout.tiles)?, Pages::zeroed(layout.tiles)?);
-        }
-        let (tiles, flags) = (&mut *self.tiles, &mut *self.flags);
-        for &tile in self.touched.iter().chain(self.agenda.tiles()) {
-            if std::mem::take(&mut flags[tile as usize]) & OPEN != 0 {
-                tiles[tile as usize] = Tile::zeroed();
-            }
-        }
-        self.agenda.reset(layout);
-        self.touched.clear();
-        self.stirred.clear();
-        (self.layout, self.clock) = (layout, Clock::new::<L>(job.fuel()));
-        (self.time, self.visits) = (0, 0);
-        Ok(())
+        self.agenda.clear();
+        self.news.clear();
+        (self.clock, self.time, self.visits) = (Clock::new::<L>(job.fuel()), 0, 0);
+        self.store.reset(Layout::new::<L>(job.grid))
     }
 
     /// Makes a cell free for this search.
     pub fn clear<L: Lane>(&mut self, job: &Job<'_>, at: Pos) {
-        *self.lane_mut::<L>(job, at) = L::narrow(FREE);
+        *self.open_at::<L>(job, at).lane(at) = L::narrow(FREE);
     }
 
     /// Starts the wave at a cell; on an obstacle, that one counts. All seeds have one colour.
     pub fn seed<L: Lane>(&mut self, job: &Job<'_>, at: Pos) {
         let full = self.clock.full;
-        let lane = self.lane_mut::<L>(job, at);
+        let mut shelves = self.open_at::<L>(job, at);
+        let lane = shelves.lane::<L>(at);
         match (*lane).into() {
             FREE => *lane = L::narrow(full),
             OBSTACLE => *lane = L::narrow(full - 1),
             _ => return,
         }
         self.colour = layout::colour(at);
+        let shelves = self.store.with_room(0);
         for near in neighbours(at) {
-            self.agenda.add(self.layout.tile::<L>(near), &mut self.flags);
+            self.agenda
+                .add(shelves.slots[shelves.layout.find::<L>(near).0] as usize, shelves.flags);
         }
     }
 
-    fn lane_mut<L: Lane>(&mut self, job: &Job<'_>, at: Pos) -> &mut L {
-        let tile = self.layout.tile::<L>(at);
-        if !self.is_open(tile) {
-            let corner = self.layout.area::<L>(tile).min;
-            self.tiles[tile] =
-                dispatch!(job.level.simd(), simd => read_tile::<_, L>(simd, job, corner));
-            self.flags[tile] |= OPEN | ALONE;
-            self.touched.push(tile as u32);
+    /// Opens the tile of a cell, whatever the scope.
+    fn open_at<L: Lane>(&mut self, job: &Job<'_>, at: Pos) -> Shelves<'_> {
+        let mut shelves = self.store.with_room(1);
+        let tile = shelves.layout.find::<L>(at).0;
+        if shelves.opened(tile).is_none() {
+            let (slot, corner) = (shelves.claim(tile) as usize, shelves.layout.area::<L>(tile).min);
+            dispatch!(job.level.simd(), simd => shelves.open::<_, L>(simd, job, slot, corner));
+            self.news.push(tile as u32);
         }
-        &mut bytemuck::cast_slice_mut(&mut self.tiles)[self.layout.lane::<L>(at)]
+        shelves
     }
 
     /// The tiles in the next step; 0 once the wave has reached all that it can.
     pub fn breadth(&self) -> u64 {
-        self.agenda.tiles().len() as u64
-    }
-
-    #[inline]
-    pub fn is_open(&self, tile: usize) -> bool {
-        self.flags[tile] & OPEN != 0
-    }
-
-    /// From now on, notes each step on this open tile in [`stirred`](Self::stirred).
-    pub fn share(&mut self, tile: usize) {
-        self.flags[tile] &= !ALONE;
+        self.agenda.len() as u64
     }
 
     /// Takes `steps` steps, or fewer if the wave is spent or has stepped `visits` more tiles.
@@ -141,75 +115,48 @@ impl Front {
         last_visit: u64,
         arrivals: &mut impl Arrivals,
     ) {
-        let (layout, clock, stride) = (self.layout, self.clock, self.layout.stride);
-        let (tiles, flags) = (&mut self.tiles[..layout.tiles], &mut self.flags[..layout.tiles]);
-        let (mut time, mut colour, mut stamp) =
-            (self.time, self.colour % 2, clock.stamp(self.time));
-        while !self.agenda.tiles().is_empty() && time < last_time && self.visits < last_visit {
+        let (clock, mut time, mut colour) = (self.clock, self.time, self.colour % 2);
+        let mut stamp = clock.stamp(time);
+        while self.agenda.len() > 0 && time < last_time && self.visits < last_visit {
             let read = colour;
             (stamp, time, colour) = (clock.after(stamp, time), time + 1, colour ^ 1);
-            self.visits += self.agenda.tiles().len() as u64;
-            for (&id, changed) in self.agenda.entries() {
-                let tile = id as usize;
-                if flags[tile] & ALONE == 0 {
+            self.visits += self.breadth() + STEP_WORK;
+            let mut shelves = self.store.with_room(self.agenda.len());
+            for (&slot, changed) in self.agenda.entries() {
+                let slot = slot as usize;
+                if shelves.flags[slot] & ALONE == 0 {
                     std::hint::cold_path();
-                    if flags[tile] & OPEN != 0 {
-                        self.stirred.push(id);
-                    } else {
-                        self.touched.push(id);
-                        let area = layout.area::<L>(tile);
+                    if shelves.flags[slot] & OPEN == 0 {
+                        let area = shelves.layout.area::<L>(shelves.places[slot] as usize);
                         if job.grid.index(area.min).is_err()
                             || !scope.admits(area, time, &self.target)
                         {
                             *changed = 0;
                             continue;
                         }
-                        tiles[tile] = read_tile::<S, L>(simd, job, area.min);
-                        flags[tile] |= OPEN | ALONE;
+                        shelves.open::<S, L>(simd, job, slot, area.min);
                     }
+                    self.news.push(shelves.places[slot]);
                 }
-                flags[tile] &= !LISTED;
+                shelves.flags[slot] &= !LISTED;
 
+                let (tiles, [above, left, right, below]) =
+                    (&mut *shelves.tiles, shelves.links[slot]);
                 let around = Around {
-                    here: &tiles[tile].0[read],
-                    above: &tiles[tile - stride].0[read],
-                    below: &tiles[tile + stride].0[read],
-                    left: &tiles[tile - 1].0[read],
-                    right: &tiles[tile + 1].0[read],
+                    here: &tiles[slot].0[read],
+                    above: &tiles[above as usize].0[read],
+                    below: &tiles[below as usize].0[read],
+                    left: &tiles[left as usize].0[read],
+                    right: &tiles[right as usize].0[read],
                 };
-                let old = tiles[tile].0[colour];
-                (tiles[tile].0[colour], *changed) =
+                let old = tiles[slot].0[colour];
+                (tiles[slot].0[colour], *changed) =
                     tile::step::<S, L>(simd, colour, around, old, clock.full, stamp);
                 let first_time = *changed & !tile::at_least::<S, L>(simd, old, OBSTACLE + 1);
-                arrivals.note::<S, L>(simd, 2 * tile + colour, first_time, time);
+                arrivals.note::<S, L>(simd, 2 * slot + colour, first_time, time);
             }
-            self.agenda.renew::<S, L>(simd, colour, flags);
+            self.agenda.renew::<S, L>(simd, colour, shelves);
         }
         (self.time, self.colour) = (time, colour);
     }
-}
-
-/// The four cells beside one. Off the top or the left, they wrap, as [`Layout::lane`] expects.
-#[inline(always)]
-pub fn neighbours(Pos { row, col }: Pos) -> [Pos; 4] {
-    [
-        Pos::new(row.wrapping_sub(1), col),
-        Pos::new(row, col.wrapping_sub(1)),
-        Pos::new(row, col + 1),
-        Pos::new(row + 1, col),
-    ]
-}
-
-/// The tile whose top-left cell is `corner`, with walls where it overhangs the grid.
-#[inline(always)]
-fn read_tile<S: Simd, L: Lane>(simd: S, job: &Job<'_>, corner: Pos) -> Tile {
-    let (grid, row, col) = (job.grid, corner.row as usize, corner.col as usize);
-    let overhang = 0xffff << (grid.cols() - col).min(16) & 0xffff;
-    let obstacles = if job.is_unlimited() { 0 } else { 0xffff };
-    let (bits, mut rows) = (grid.bits(), [0xffff_0000; TILE_ROWS]);
-    for (word, row) in rows.iter_mut().zip(row..grid.rows()) {
-        let [blocked, wall] = bits.window(row * grid.cols() + col);
-        *word = blocked & obstacles | (wall & 0xffff | overhang) << 16;
-    }
-    tile::fresh::<S, L>(simd, rows)
 }

@@ -8,29 +8,25 @@ use crate::{Grid, Pos};
 /// a column that serves both sides.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Layout {
-    /// Tiles from one row to the next. Odd, so that a front spreads over all the cache's sets.
+    /// Tiles from one row to the next.
     pub stride: usize,
     pub tiles: usize,
 }
 
 impl Layout {
     pub fn new<L: Lane>(grid: &Grid) -> Self {
-        let stride = (grid.cols().div_ceil(L::TILE_COLS) + 1) | 1;
+        let stride = grid.cols().div_ceil(L::TILE_COLS) + 1;
         Self { stride, tiles: stride * (grid.rows().div_ceil(TILE_ROWS) + 2) }
     }
 
-    /// The index among all lanes of a cell, which may lie one step off the grid (wrapping).
+    /// The tile of a cell, and its lane there. The cell may lie one step off the grid (wrapping).
     #[inline(always)]
-    pub fn lane<L: Lane>(self, at: Pos) -> usize {
+    pub fn find<L: Lane>(self, at: Pos) -> (usize, usize) {
         let row = at.row.wrapping_add(TILE_ROWS as u32) as usize;
         let col = at.col.wrapping_add(L::TILE_COLS as u32) as usize;
-        let tile = row / TILE_ROWS * self.stride + col / L::TILE_COLS;
-        ((tile * 2 + (row + col) % 2) * TILE_ROWS + row % TILE_ROWS) * L::PER_ROW
-            + col % L::TILE_COLS / 2
-    }
-
-    pub fn tile<L: Lane>(self, at: Pos) -> usize {
-        self.lane::<L>(at) / (TILE_ROWS * L::TILE_COLS)
+        let lane =
+            ((row + col) % 2 * TILE_ROWS + row % TILE_ROWS) * L::PER_ROW + col % L::TILE_COLS / 2;
+        (row / TILE_ROWS * self.stride + col / L::TILE_COLS, lane)
     }
 
     /// A tile's cells. For a border tile they are off the grid.
@@ -55,4 +51,15 @@ pub fn cell<L: Lane>(corner: Pos, colour: usize, lane: u32) -> Pos {
 
 pub fn colour(at: Pos) -> usize {
     ((at.row ^ at.col) % 2) as usize
+}
+
+/// The four cells beside one. Off the top or the left, they wrap, as [`Layout::find`] expects.
+#[inline(always)]
+pub fn neighbours(Pos { row, col }: Pos) -> [Pos; 4] {
+    [
+        Pos::new(row.wrapping_sub(1), col),
+        Pos::new(row, col.wrapping_sub(1)),
+        Pos::new(row, col + 1),
+        Pos::new(row + 1, col),
+    ]
 }

@@ -10,9 +10,10 @@
 use fearless_simd::{Simd, dispatch};
 
 use super::Job;
-use super::front::Front;
+use super::front::{Front, STEP_WORK};
 use super::layout;
 use super::scope::Scope;
+use super::store::ALONE;
 use super::tandem::Tandem;
 use super::tile::{self, Lane};
 use crate::{Cell, Pos, Result, bits};
@@ -59,12 +60,12 @@ pub fn meet<L: Lane>(
     let turn =
         |front: &mut Front, (steps, visits)| front.advance::<L>(job, scope, steps, visits, &mut ());
     Tandem::with(fronts, turn, |tandem| {
-        let (mut best, mut seen) = (None, [0; 2]);
+        let mut best = None;
         loop {
             job.progress.check()?;
             let (out, mut second) = tandem.both();
             let back = &mut *second.work;
-            dispatch!(job.level.simd(), simd => compare::<_, L>(simd, [out, back], &mut seen, &mut best));
+            dispatch!(job.level.simd(), simd => compare::<_, L>(simd, [out, back], &mut best));
             let length = best.map_or(u64::MAX, Meeting::length);
             let wanted = length.min(scope.longest);
             let to_go = wanted.saturating_add(k).saturating_sub(out.time + back.time);
@@ -77,7 +78,7 @@ pub fn meet<L: Lane>(
                 return Ok(best.filter(|_| length <= scope.longest));
             }
             let done = out.visits + back.visits;
-            let thinner = out.breadth().min(back.breadth());
+            let thinner = out.breadth().min(back.breadth()) + STEP_WORK;
             let visits = (done / 16).min(thinner * longest_turn).clamp(64, 1 << 14);
             if early {
                 let steps = (head_start - back.time).min(longest_turn);
@@ -93,40 +94,34 @@ pub fn meet<L: Lane>(
 
 /// Updates `best` from the tiles that both waves have opened and one has changed since last time.
 #[inline(always)]
-fn compare<S: Simd, L: Lane>(
-    simd: S,
-    [out, back]: [&mut Front; 2],
-    seen: &mut [usize; 2],
-    best: &mut Option<Meeting>,
-) {
-    let mut shared = std::mem::take(&mut out.stirred);
-    shared.append(&mut back.stirred);
-    for (front, seen) in [&*out, &*back].into_iter().zip(seen) {
-        let both = |tile: &&u32| out.is_open(**tile as usize) && back.is_open(**tile as usize);
-        shared.extend(front.touched[*seen..].iter().filter(both));
-        *seen = front.touched.len();
-    }
-    shared.sort_unstable();
-    shared.dedup();
-    for tile in shared.drain(..).map(|tile| tile as usize) {
-        out.share(tile);
-        back.share(tile);
+fn compare<S: Simd, L: Lane>(simd: S, [out, back]: [&mut Front; 2], best: &mut Option<Meeting>) {
+    let (clock, latest) = (out.clock, [(out.time, out.colour), (back.time, back.colour)]);
+    let (ours, theirs) = (out.store.with_room(0), back.store.with_room(0));
+    // The other core has the other wave's tables, so ask this one's first.
+    back.news.retain(|&tile| ours.opened(tile as usize).is_some());
+    out.news.append(&mut back.news);
+    out.news.retain(|&tile| theirs.opened(tile as usize).is_some());
+    out.news.sort_unstable();
+    out.news.dedup();
+    for tile in out.news.drain(..).map(|tile| tile as usize) {
+        let slots = [ours.slots[tile] as usize, theirs.slots[tile] as usize];
+        ours.flags[slots[0]] &= !ALONE;
+        theirs.flags[slots[1]] &= !ALONE;
         for colour in 0..2 {
-            let [ours, theirs] = [&out.tiles[tile].0[colour], &back.tiles[tile].0[colour]];
-            let full = out.clock.full;
-            let met = tile::at_least::<S, L>(simd, *ours, full)
-                & tile::at_least::<S, L>(simd, *theirs, full);
+            let lanes = [&ours.tiles[slots[0]].0[colour], &theirs.tiles[slots[1]].0[colour]];
+            let met = tile::at_least::<S, L>(simd, *lanes[0], clock.full)
+                & tile::at_least::<S, L>(simd, *lanes[1], clock.full);
             for lane in bits::ones(met) {
-                let times = [(&*out, ours), (&*back, theirs)].map(|(front, lanes)| {
-                    let stamp = bytemuck::cast_slice::<_, L>(lanes)[lane as usize].into();
-                    front.clock.time(stamp, front.time - u64::from(colour != front.colour))
+                let times = [0, 1].map(|wave| {
+                    let (stamp, (time, last_colour)) =
+                        (bytemuck::cast_slice::<_, L>(lanes[wave])[lane as usize], latest[wave]);
+                    clock.time(stamp.into(), time - u64::from(colour != last_colour))
                 });
                 if best.is_none_or(|best| times[0] + times[1] < best.length()) {
-                    let at = layout::cell::<L>(out.layout.area::<L>(tile).min, colour, lane);
+                    let at = layout::cell::<L>(ours.layout.area::<L>(tile).min, colour, lane);
                     *best = Some(Meeting { at, times });
                 }
             }
         }
     }
-    out.stirred = shared;
 }

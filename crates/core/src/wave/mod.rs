@@ -10,6 +10,7 @@ mod front;
 mod layout;
 mod meet;
 mod scope;
+mod store;
 mod tandem;
 mod tile;
 mod trace;

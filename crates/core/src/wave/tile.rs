@@ -38,6 +38,7 @@ pub trait Lane: SimdIntElement + Pod + Into<u32> + Send + Sync {
     const WIDTH: u32 = 8 * size_of::<Self>() as u32;
     const PER_ROW: usize = 8 / size_of::<Self>();
     const TILE_COLS: usize = 2 * Self::PER_ROW;
+    const PER_TILE: usize = TILE_ROWS * Self::TILE_COLS;
     /// By colour, the lanes along the left and the right edge.
     const SIDES: [[u64; 2]; 2] = [sides(Self::PER_ROW, 0), sides(Self::PER_ROW, 1)];
     const TOP: u64 = (1 << Self::PER_ROW) - 1;

@@ -3,8 +3,9 @@
 //! Only free cells know their time, and a route may enter an obstacle twice, so obstacles have no
 //! parent. Each gap is found again by a small search, out to a free cell of the right time.
 
-use super::front::{Front, neighbours};
-use super::layout::Layout;
+use super::front::Front;
+use super::layout::neighbours;
+use super::store::Shelves;
 use super::tile::{Clock, Lane, OBSTACLE, WALL};
 use crate::{Pos, Progress, Result};
 
@@ -18,26 +19,33 @@ pub fn trace<L: Lane>(
     backwards: bool,
     progress: &Progress,
 ) -> Result<()> {
-    let (layout, clock, last) = (front.layout, front.clock, way.len().wrapping_sub(1));
-    let lanes: &mut [L] = bytemuck::cast_slice_mut(&mut front.tiles);
-    let (mut at, mut time, mut heading) = (from, way.len(), 0);
+    let (clock, last, mut shelves) =
+        (front.clock, way.len().wrapping_sub(1), front.store.with_room(0));
+    let (mut at, mut time, mut heading) = (from, way.len(), [1, 0]);
     let mut stamp = clock.stamp(time as u64);
     let mut put = |time: usize, at: Pos| way[if backwards { last - time } else { time }] = at;
-    let mut gap = GapSearch { layout, clock, seeds, queue: Vec::new() };
+    let mut gap = GapSearch::<L> { clock, seeds, queue: Vec::new() };
     while time > 0 {
-        let (near, earlier) = (neighbours(at), clock.before(stamp, time as u64));
-        let mut found = 0_u32;
-        for (side, &near) in near.iter().enumerate() {
-            found |= u32::from(lanes[layout.lane::<L>(near)].into() == earlier) << side;
-        }
-        if found != 0 {
-            // Of equal ways, go straight on.
-            heading = if found >> heading & 1 == 1 { heading } else { found.trailing_zeros() };
-            (at, time, stamp) = (near[heading as usize % 4], time - 1, earlier);
+        // Of equal ways, go straight on.
+        let earlier = clock.before(stamp, time as u64);
+        let ahead = |[down, right]: [u32; 2]| {
+            Pos::new(at.row.wrapping_add(down), at.col.wrapping_add(right))
+        };
+        let [down, right]: [u32; 2] = heading;
+        let turns = [
+            heading,
+            [right, down],
+            [right.wrapping_neg(), down.wrapping_neg()],
+            [down.wrapping_neg(), right.wrapping_neg()],
+        ];
+        if let Some(turn) =
+            turns.into_iter().find(|&turn| (*shelves.lane::<L>(ahead(turn))).into() == earlier)
+        {
+            (at, heading, time, stamp) = (ahead(turn), turn, time - 1, earlier);
             put(time, at);
         } else {
             progress.check()?;
-            (at, time) = gap.cross(lanes, at, time, &mut put);
+            (at, time) = gap.cross(&mut shelves, at, time, &mut put);
             stamp = clock.stamp(time as u64);
         }
     }
@@ -45,7 +53,6 @@ pub fn trace<L: Lane>(
 }
 
 struct GapSearch<'a, L> {
-    layout: Layout,
     clock: Clock,
     seeds: &'a [Pos],
     queue: Vec<Visit<L>>,
@@ -62,14 +69,14 @@ impl<L: Lane> GapSearch<'_, L> {
     /// cell and its time. Obstacles are made walls to mark them as seen, and are restored after.
     fn cross(
         &mut self,
-        lanes: &mut [L],
+        shelves: &mut Shelves<'_>,
         from: Pos,
         mut time: usize,
         put: &mut impl FnMut(usize, Pos),
     ) -> (Pos, usize) {
-        let (layout, clock) = (self.layout, self.clock);
+        let clock = self.clock;
         self.queue.clear();
-        self.queue.push(Visit { at: from, parent: 0, value: lanes[layout.lane::<L>(from)] });
+        self.queue.push(Visit { at: from, parent: 0, value: *shelves.lane(from) });
         let (mut ring, mut depth) = (0..1, 0);
         let (end, mut parent) = 'search: loop {
             assert!(!ring.is_empty(), "a reached cell has a way back");
@@ -77,7 +84,7 @@ impl<L: Lane> GapSearch<'_, L> {
             let stamp = clock.stamp(time as u64);
             for parent in ring.clone() {
                 for at in neighbours(self.queue[parent].at) {
-                    let lane = &mut lanes[layout.lane::<L>(at)];
+                    let lane = shelves.lane::<L>(at);
                     let value = (*lane).into();
                     // An obstacle on the way had enough to spare for the rest of the gap.
                     let usable = (OBSTACLE + depth..clock.full).contains(&value);
@@ -99,7 +106,7 @@ impl<L: Lane> GapSearch<'_, L> {
             put(later, self.queue[parent].at);
             parent = self.queue[parent].parent as usize;
         }
-        self.queue.iter().for_each(|visit| lanes[layout.lane::<L>(visit.at)] = visit.value);
+        self.queue.iter().for_each(|visit| *shelves.lane(visit.at) = visit.value);
         (end, time)
     }
 }

@@ -1,0 +1,136 @@
+//! The tiles that a wave has touched, packed in the order in which it came to them.
+//!
+//! Fresh memory costs as much as the search itself, so a tile gets a *slot* only when a neighbour
+//! opens. The packing also keeps the tiles of the front close together.
+
+use bytemuck::Zeroable;
+use fearless_simd::Simd;
+
+use super::Job;
+use super::layout::Layout;
+use super::tile::{self, Lane, TILE_ROWS, Tile};
+use crate::{Pages, Pos, Result};
+
+/// In a slot's flags: it is on the agenda. Left set, it keeps the tile off the agenda for good.
+pub const LISTED: u8 = 1;
+/// The tile has been filled from the grid. Until then it is all walls.
+pub const OPEN: u8 = 2;
+/// Open, and not to the opposite wave as well.
+pub const ALONE: u8 = 4;
+
+/// Slot 0 is never opened, and stands for every tile that has none.
+#[derive(Debug, Default)]
+pub struct Store {
+    layout: Layout,
+    slots: Pages<u32>,
+    tiles: Pages<Tile>,
+    places: Vec<u32>,
+    links: Vec<[u32; 4]>,
+    flags: Vec<u8>,
+    used: usize,
+}
+
+/// A [`Store`] as plain slices, for inner loops.
+pub struct Shelves<'a> {
+    pub layout: Layout,
+    /// By tile, its slot.
+    pub slots: &'a mut [u32],
+    /// By slot: the cells, the tile, the slots above, left, right and below if open, and the flags.
+    pub tiles: &'a mut [Tile],
+    pub places: &'a mut [u32],
+    pub links: &'a mut [[u32; 4]],
+    pub flags: &'a mut [u8],
+    used: &'a mut usize,
+}
+
+impl Store {
+    /// Forgets the last search, in time proportional to what it touched.
+    pub fn reset(&mut self, layout: Layout) -> Result<()> {
+        if layout.tiles > self.slots.len() {
+            *self = Self::default();
+            (self.slots, self.tiles) =
+                (Pages::zeroed(layout.tiles)?, Pages::zeroed(layout.tiles + 1)?);
+        }
+        let slots = &mut *self.slots;
+        self.places[..self.used].iter().for_each(|&tile| slots[tile as usize] = 0);
+        (self.layout, self.used) = (layout, 1);
+        self.with_room(0);
+        Ok(())
+    }
+
+    /// The slices, with room to open this many tiles.
+    #[inline(always)]
+    pub fn with_room(&mut self, openings: usize) -> Shelves<'_> {
+        let all = self.layout.tiles + 1;
+        let room = (self.used + 5 * openings).min(all);
+        if self.flags.len() < room {
+            let room = (room + 256).min(all);
+            self.places.resize(room, 0);
+            self.links.resize(room, [0; 4]);
+            self.flags.resize(room, 0);
+        }
+        Shelves {
+            layout: self.layout,
+            slots: &mut self.slots,
+            tiles: &mut self.tiles[..room],
+            places: &mut self.places[..room],
+            links: &mut self.links[..room],
+            flags: &mut self.flags[..room],
+            used: &mut self.used,
+        }
+    }
+}
+
+impl Shelves<'_> {
+    /// A tile's slot, a new one if need be.
+    #[inline(always)]
+    pub fn claim(&mut self, tile: usize) -> u32 {
+        if self.slots[tile] == 0 {
+            let slot = std::mem::replace(self.used, *self.used + 1);
+            (self.slots[tile], self.places[slot]) = (slot as u32, tile as u32);
+            (self.tiles[slot], self.flags[slot]) = (Tile::zeroed(), 0);
+        }
+        self.slots[tile]
+    }
+
+    /// Fills a slot from the grid. `corner` is its tile's top-left cell.
+    #[inline(always)]
+    pub fn open<S: Simd, L: Lane>(&mut self, simd: S, job: &Job<'_>, slot: usize, corner: Pos) {
+        let (grid, row, col) = (job.grid, corner.row as usize, corner.col as usize);
+        let overhang = 0xffff << (grid.cols() - col).min(16) & 0xffff;
+        let obstacles = if job.is_unlimited() { 0 } else { 0xffff };
+        let (bits, mut rows) = (grid.bits(), [0xffff_0000; TILE_ROWS]);
+        for (word, row) in rows.iter_mut().zip(row..grid.rows()) {
+            let [blocked, wall] = bits.window(row * grid.cols() + col);
+            *word = blocked & obstacles | (wall & 0xffff | overhang) << 16;
+        }
+        let (tile, stride) = (self.places[slot] as usize, self.layout.stride);
+        self.links[slot] = [
+            self.claim(tile - stride),
+            self.claim(tile - 1),
+            self.claim(tile + 1),
+            self.claim(tile + stride),
+        ];
+        self.flags[slot] |= OPEN | ALONE;
+        self.tiles[slot] = tile::fresh::<S, L>(simd, rows);
+    }
+
+    /// The slot of a tile, if it is open.
+    #[inline(always)]
+    pub fn opened(&self, tile: usize) -> Option<usize> {
+        Some(self.slots[tile] as usize).filter(|&slot| self.flags[slot] & OPEN != 0)
+    }
+
+    /// The index among the slots' lanes of a cell, which may lie one step off the grid.
+    #[inline(always)]
+    pub fn index<L: Lane>(&self, at: Pos) -> usize {
+        let (tile, lane) = self.layout.find::<L>(at);
+        self.slots[tile] as usize * L::PER_TILE + lane
+    }
+
+    #[inline(always)]
+    pub fn lane<L: Lane>(&mut self, at: Pos) -> &mut L {
+        let (tile, lane) = self.layout.find::<L>(at);
+        &mut bytemuck::cast_slice_mut(&mut self.tiles[self.slots[tile] as usize].0)[lane]
+    }
+}
