@@ -29,6 +29,10 @@ impl Agenda {
         self.count
     }
 
+    pub fn slots(&self) -> &[u32] {
+        &self.tiles[..self.count]
+    }
+
     pub fn add(&mut self, tile: usize, flags: &mut [u8]) {
         if flags[tile] & LISTED == 0 {
             flags[tile] |= LISTED;

@@ -11,6 +11,7 @@ use super::layout::Layout;
 use super::scope::Scope;
 use super::store::Shelves;
 use super::tile::{Lane, TILE_ROWS};
+use super::turn::Span;
 use crate::{Pages, Pos, Result, in_parallel};
 
 /// For each lane, 1 + the time of the first arrival, or 0.
@@ -48,7 +49,12 @@ pub fn flood<L: Lane>(
     }
     while front.breadth() > 0 {
         job.progress.check()?;
-        front.advance::<L>(job, &Scope::ALL, 1 << 16, 1 << 16, &mut Times(&mut times));
+        front.advance::<L>(
+            job,
+            &Scope::ALL,
+            Span { steps: u64::MAX, work: 1 << 16, on_trial: false },
+            &mut Times(&mut times),
+        );
         front.news.clear();
     }
 

@@ -6,20 +6,28 @@ use super::Job;
 use super::agenda::Agenda;
 use super::layout::{self, Layout, neighbours};
 use super::scope::{Cover, Scope};
-use super::store::{ALONE, LISTED, OPEN, Shelves, Store};
+use super::store::{LISTED, Shelves, Store};
 use super::tile::{self, Around, Clock, FREE, Lane, OBSTACLE};
+use super::trickle::Trickle;
+use super::turn::{Span, Turn};
+use super::undo::Undo;
 use crate::{Pos, Result};
 
 /// A step costs about as much as this many tiles, however few it has.
-pub const STEP_WORK: u64 = 3;
+const STEP_WORK: u64 = 3;
 
 /// Told of the cells that a wave reaches for the first time.
 pub trait Arrivals {
+    /// If so, the wave keeps to tile steps.
+    const WANTED: bool = true;
+
     /// `vector` counts the colours of all slots.
     fn note<S: Simd, L: Lane>(&mut self, simd: S, vector: usize, lanes: u64, time: u64);
 }
 
 impl Arrivals for () {
+    const WANTED: bool = false;
+
     #[inline(always)]
     fn note<S: Simd, L: Lane>(&mut self, _: S, _: usize, _: u64, _: u64) {}
 }
@@ -33,14 +41,16 @@ pub struct Front {
     pub time: u64,
     /// The colour of the cells that the last step reached.
     pub colour: usize,
-    /// Tiles stepped so far: a measure of work that is the same on every machine.
-    pub visits: u64,
+    /// Tiles stepped so far, or as much in cells: a measure that is the same on every machine.
+    pub work: u64,
     /// Where the wave is bound.
     pub target: Cover,
     /// The tiles that the opposite wave must be compared with: those opened since the last look,
     /// and those stepped since then that both have open.
     pub news: Vec<u32>,
     agenda: Agenda,
+    trickle: Trickle,
+    undo: Undo,
 }
 
 impl Front {
@@ -48,7 +58,8 @@ impl Front {
     pub fn reset<L: Lane>(&mut self, job: &Job<'_>) -> Result<()> {
         self.agenda.clear();
         self.news.clear();
-        (self.clock, self.time, self.visits) = (Clock::new::<L>(job.fuel()), 0, 0);
+        self.undo.clear();
+        (self.clock, self.time, self.work) = (Clock::new::<L>(job.fuel()), 0, 0);
         self.store.reset(Layout::new::<L>(job.grid))
     }
 
@@ -92,71 +103,136 @@ impl Front {
         self.agenda.len() as u64
     }
 
-    /// Takes `steps` steps, or fewer if the wave is spent or has stepped `visits` more tiles.
+    /// Takes a turn, which ends early if the wave is spent.
     pub fn advance<L: Lane>(
         &mut self,
         job: &Job<'_>,
         scope: &Scope,
-        steps: u64,
-        visits: u64,
+        span: Span,
         arrivals: &mut impl Arrivals,
     ) {
-        let (last_time, last_visit) = (self.time + steps, self.visits + visits);
-        dispatch!(job.level.simd(), simd => self.run::<_, L>(simd, job, scope, last_time, last_visit, arrivals));
-    }
-
-    #[inline(always)]
-    fn run<S: Simd, L: Lane>(
-        &mut self,
-        simd: S,
-        job: &Job<'_>,
-        scope: &Scope,
-        last_time: u64,
-        last_visit: u64,
-        arrivals: &mut impl Arrivals,
-    ) {
-        let (clock, mut time, mut colour) = (self.clock, self.time, self.colour % 2);
-        let mut stamp = clock.stamp(time);
-        while self.agenda.len() > 0 && time < last_time && self.visits < last_visit {
-            let read = colour;
-            (stamp, time, colour) = (clock.after(stamp, time), time + 1, colour ^ 1);
-            self.visits += self.breadth() + STEP_WORK;
-            let mut shelves = self.store.with_room(self.agenda.len());
-            for (&slot, changed) in self.agenda.entries() {
-                let slot = slot as usize;
-                if shelves.flags[slot] & ALONE == 0 {
-                    std::hint::cold_path();
-                    if shelves.flags[slot] & OPEN == 0 {
-                        let area = shelves.layout.area::<L>(shelves.places[slot] as usize);
-                        if job.grid.index(area.min).is_err()
-                            || !scope.admits(area, time, &self.target)
-                        {
-                            *changed = 0;
-                            continue;
-                        }
-                        shelves.open::<S, L>(simd, job, slot, area.min);
-                    }
-                    self.news.push(shelves.places[slot]);
-                }
-                shelves.flags[slot] &= !LISTED;
-
-                let (tiles, [above, left, right, below]) =
-                    (&mut *shelves.tiles, shelves.links[slot]);
-                let around = Around {
-                    here: &tiles[slot].0[read],
-                    above: &tiles[above as usize].0[read],
-                    below: &tiles[below as usize].0[read],
-                    left: &tiles[left as usize].0[read],
-                    right: &tiles[right as usize].0[read],
-                };
-                let old = tiles[slot].0[colour];
-                (tiles[slot].0[colour], *changed) =
-                    tile::step::<S, L>(simd, colour, around, old, clock.full, stamp);
-                let first_time = *changed & !tile::at_least::<S, L>(simd, old, OBSTACLE + 1);
-                arrivals.note::<S, L>(simd, 2 * slot + colour, first_time, time);
-            }
-            self.agenda.renew::<S, L>(simd, colour, shelves);
+        let Self { store, agenda, trickle, undo, .. } = self;
+        if span.on_trial {
+            undo.begin(self.time, agenda, store.with_room(0).flags);
         }
-        (self.time, self.colour) = (time, colour);
+        let (clock, undo) = (self.clock, span.on_trial.then_some(undo));
+        let mut turn =
+            Turn { job, scope, full: clock.full, target: &self.target, news: &mut self.news, undo };
+        let mut pace = Pace {
+            clock,
+            time: self.time,
+            stamp: clock.stamp(self.time),
+            colour: self.colour,
+            work: 0,
+            left: span,
+        };
+        let level = job.level.simd();
+        if dispatch!(level, simd => by_tiles::<_, L, _>(simd, store, agenda, &mut turn, &mut pace, arrivals))
+        {
+            dispatch!(level, simd => by_cells::<_, L>(simd, store, agenda, trickle, &mut turn, &mut pace));
+        }
+        (self.time, self.colour, self.work) = (pace.time, pace.colour, self.work + pace.work);
     }
+
+    /// Takes back the last turn, which was on trial.
+    pub fn take_back(&mut self) {
+        let time = self.undo.restore(&mut self.agenda, self.store.with_room(0));
+        (self.time, self.colour) = (time, self.colour ^ ((self.time - time) % 2) as usize);
+    }
+}
+
+/// The count of steps and work through a turn.
+struct Pace {
+    clock: Clock,
+    time: u64,
+    stamp: u32,
+    colour: usize,
+    work: u64,
+    left: Span,
+}
+
+impl Pace {
+    /// Counts a step of this much work, if the turn has room for it.
+    #[inline(always)]
+    fn tick(&mut self, work: u64) -> bool {
+        if self.left.steps == 0 || self.work >= self.left.work {
+            return false;
+        }
+        self.stamp = self.clock.after(self.stamp, self.time);
+        (self.time, self.colour, self.work) = (self.time + 1, self.colour ^ 1, self.work + work);
+        self.left.steps -= 1;
+        true
+    }
+}
+
+/// Steps tiles to the end of the turn, or returns true if the first step finds the wave thin.
+#[inline(always)]
+fn by_tiles<S: Simd, L: Lane, A: Arrivals>(
+    simd: S,
+    store: &mut Store,
+    agenda: &mut Agenda,
+    turn: &mut Turn<'_>,
+    pace: &mut Pace,
+    arrivals: &mut A,
+) -> bool {
+    let (calm, full, first_time) = (turn.calm(), turn.full, pace.time + 1);
+    while agenda.len() > 0 && pace.tick(agenda.len() as u64 + STEP_WORK) {
+        let (time, stamp, colour, read) =
+            (pace.time, pace.stamp, pace.colour % 2, !pace.colour % 2);
+        let mut shelves = store.with_room(agenda.len());
+        for (&slot, changed) in agenda.entries() {
+            let slot = slot as usize;
+            if shelves.flags[slot] & calm != calm {
+                std::hint::cold_path();
+                if !turn.attend::<S, L>(simd, &mut shelves, slot, time) {
+                    *changed = 0;
+                    continue;
+                }
+            }
+            shelves.flags[slot] &= !LISTED;
+
+            let (tiles, [above, left, right, below]) = (&mut *shelves.tiles, shelves.links[slot]);
+            let around = Around {
+                here: &tiles[slot].0[read],
+                above: &tiles[above as usize].0[read],
+                below: &tiles[below as usize].0[read],
+                left: &tiles[left as usize].0[read],
+                right: &tiles[right as usize].0[read],
+            };
+            let old = tiles[slot].0[colour];
+            (tiles[slot].0[colour], *changed) =
+                tile::step::<S, L>(simd, colour, around, old, full, stamp);
+            let fresh = *changed & !tile::at_least::<S, L>(simd, old, OBSTACLE + 1);
+            arrivals.note::<S, L>(simd, 2 * slot + colour, fresh, time);
+        }
+        if !A::WANTED && time == first_time && Trickle::suits::<L>(agenda, &shelves) {
+            return true;
+        }
+        agenda.renew::<S, L>(simd, colour, shelves);
+    }
+    false
+}
+
+/// Steps cells to the end of the turn.
+#[inline(always)]
+fn by_cells<S: Simd, L: Lane>(
+    simd: S,
+    store: &mut Store,
+    agenda: &mut Agenda,
+    trickle: &mut Trickle,
+    turn: &mut Turn<'_>,
+    pace: &mut Pace,
+) {
+    let mut shelves = store.with_room(4 * agenda.len());
+    trickle.take_over::<S, L>(simd, agenda, pace.colour, &mut shelves, turn, pace.time);
+    while trickle.len() > 0 && pace.tick((2 * trickle.len() as u64 + STEP_WORK) / 3) {
+        trickle.step::<S, L>(
+            simd,
+            &mut store.with_room(4 * trickle.len()),
+            pace.stamp,
+            turn,
+            pace.time,
+        );
+    }
+    trickle.hand_back::<L>(agenda, store.with_room(0).flags);
 }

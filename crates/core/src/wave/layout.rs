@@ -1,7 +1,7 @@
 //! Where each cell lies among the tiles.
 
 use super::scope::Area;
-use super::tile::{Lane, TILE_ROWS};
+use super::tile::{self, Lane, TILE_ROWS};
 use crate::{Grid, Pos};
 
 /// Tiles in row order, inside a border of tiles that stay walls: a row above, a row below, and
@@ -24,9 +24,7 @@ impl Layout {
     pub fn find<L: Lane>(self, at: Pos) -> (usize, usize) {
         let row = at.row.wrapping_add(TILE_ROWS as u32) as usize;
         let col = at.col.wrapping_add(L::TILE_COLS as u32) as usize;
-        let lane =
-            ((row + col) % 2 * TILE_ROWS + row % TILE_ROWS) * L::PER_ROW + col % L::TILE_COLS / 2;
-        (row / TILE_ROWS * self.stride + col / L::TILE_COLS, lane)
+        (row / TILE_ROWS * self.stride + col / L::TILE_COLS, tile::lane(L::PER_ROW, row, col))
     }
 
     /// A tile's cells. For a border tile they are off the grid.

@@ -10,16 +10,17 @@
 use fearless_simd::{Simd, dispatch};
 
 use super::Job;
-use super::front::{Front, STEP_WORK};
+use super::front::Front;
 use super::layout;
 use super::scope::Scope;
 use super::store::ALONE;
 use super::tandem::Tandem;
 use super::tile::{self, Lane};
+use super::turn::Span;
 use crate::{Cell, Pos, Result, bits};
 
-/// Tile visits that take about as long as starting a thread.
-pub const VISITS_FOR_A_THREAD: u64 = 20_000;
+/// Work that takes about as long as starting a thread.
+pub const WORK_FOR_A_THREAD: u64 = 20_000;
 
 /// A free cell on a route, and its distances from the start and the goal.
 #[derive(Clone, Copy, Debug)]
@@ -57,15 +58,19 @@ pub fn meet<L: Lane>(
     // The waves overshoot by less than k and two turns, and their clocks must see that far back.
     let longest_turn = (fronts[0].clock.memory() - k) / 2;
 
-    let turn =
-        |front: &mut Front, (steps, visits)| front.advance::<L>(job, scope, steps, visits, &mut ());
+    let turn = |front: &mut Front, span| front.advance::<L>(job, scope, span, &mut ());
     Tandem::with(fronts, turn, |tandem| {
-        let mut best = None;
+        let (mut best, mut on_trial, mut near_the_end) = (None, false, false);
         loop {
             job.progress.check()?;
             let (out, mut second) = tandem.both();
             let back = &mut *second.work;
             dispatch!(job.level.simd(), simd => compare::<_, L>(simd, [out, back], &mut best));
+            near_the_end |= best.is_some();
+            if on_trial && best.take().is_some() {
+                out.take_back();
+                back.take_back();
+            }
             let length = best.map_or(u64::MAX, Meeting::length);
             let wanted = length.min(scope.longest);
             let to_go = wanted.saturating_add(k).saturating_sub(out.time + back.time);
@@ -77,17 +82,20 @@ pub fn meet<L: Lane>(
             {
                 return Ok(best.filter(|_| length <= scope.longest));
             }
-            let done = out.visits + back.visits;
-            let thinner = out.breadth().min(back.breadth()) + STEP_WORK;
-            let visits = (done / 16).min(thinner * longest_turn).clamp(64, 1 << 14);
+            let done = out.work + back.work;
+            let work = (done / 16).clamp(64, 1 << 15);
             if early {
-                let steps = (head_start - back.time).min(longest_turn);
-                turn(back, (steps, visits));
-            } else {
-                drop(second);
-                let two_threads = job.threads > 1 && done >= VISITS_FOR_A_THREAD;
-                tandem.run((to_go.div_ceil(2).min(longest_turn), visits), two_threads);
+                turn(
+                    back,
+                    Span { steps: (head_start - back.time).min(longest_turn), work, on_trial },
+                );
+                continue;
             }
+            on_trial = !near_the_end && out.breadth().min(back.breadth()) * longest_turn < work / 2;
+            let steps = to_go.div_ceil(2).min(if on_trial { u64::MAX } else { longest_turn });
+            drop(second);
+            tandem
+                .run(Span { steps, work, on_trial }, job.threads > 1 && done >= WORK_FOR_A_THREAD);
         }
     })
 }

@@ -14,10 +14,13 @@ mod store;
 mod tandem;
 mod tile;
 mod trace;
+mod trickle;
+mod turn;
+mod undo;
 
 use self::field::flood;
 use self::front::Front;
-use self::meet::{Meeting, VISITS_FOR_A_THREAD, meet};
+use self::meet::{Meeting, WORK_FOR_A_THREAD, meet};
 use self::scope::{Area, Corridor, Cover, Scope};
 use self::tile::Lane;
 use crate::{Cell, Error, Grid, Pos, Progress, Result, VectorLevel, in_parallel};
@@ -187,7 +190,7 @@ impl Wave {
             .map_err(|_| Error::OutOfMemory { bytes: count * size_of::<Pos>() })?;
         cells.resize(count, meeting.at);
         let (before, after) = cells.split_at_mut(meeting.times[0] as usize);
-        let two_threads = job.threads > 1 && self.fronts[0].visits > 4 * VISITS_FOR_A_THREAD;
+        let two_threads = job.threads > 1 && self.fronts[0].work > 4 * WORK_FOR_A_THREAD;
         let [out, back] = &mut self.fronts;
         let halves = [(out, ends[0], before, false), (back, ends[1], &mut after[1..], true)];
         let trace = |(front, seeds, way, backwards)| {

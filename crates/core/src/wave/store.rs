@@ -17,6 +17,10 @@ pub const LISTED: u8 = 1;
 pub const OPEN: u8 = 2;
 /// Open, and not to the opposite wave as well.
 pub const ALONE: u8 = 4;
+/// The four tiles around it are open, or shut for good.
+pub const RINGED: u8 = 8;
+/// The turn's undo log has it.
+pub const SAVED: u8 = 16;
 
 /// Slot 0 is never opened, and stands for every tile that has none.
 #[derive(Debug, Default)]

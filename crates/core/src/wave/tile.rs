@@ -45,6 +45,9 @@ pub trait Lane: SimdIntElement + Pod + Into<u32> + Send + Sync {
     const BOTTOM: u64 = Self::TOP << (Self::PER_ROW * (TILE_ROWS - 1));
     /// By colour, the byte and the bit of its row's bits that each lane is made from.
     const SOURCES: [[[u8; 64]; 2]; 2] = [sources(Self::PER_ROW, 0), sources(Self::PER_ROW, 1)];
+    /// For each lane of a tile, whether each neighbour (above, left, right, below) is in the next
+    /// tile, and its lane.
+    const NEIGHBOURS: &[[[u32; 4]; 2]; 128] = &neighbours(Self::PER_ROW);
 
     fn narrow(value: u32) -> Self;
 }
@@ -86,6 +89,26 @@ const fn sources(per_row: usize, colour: usize) -> [[u8; 64]; 2] {
         byte += 1;
     }
     sources
+}
+
+const fn neighbours(per_row: usize) -> [[[u32; 4]; 2]; 128] {
+    let (mut table, mut entry, cols) = ([[[0; 4]; 2]; 128], 0, 2 * per_row);
+    while entry < 4 * TILE_ROWS * cols {
+        let (row, col, side) = (entry / 4 / cols, entry / 4 % cols, entry % 4);
+        let (y, x) =
+            (row + TILE_ROWS + [0, 1, 1, 2][side] - 1, col + cols + [1, 0, 2, 1][side] - 1);
+        let [outside, lanes] = &mut table[lane(per_row, row, col)];
+        (outside[side], lanes[side]) =
+            ((y / TILE_ROWS != 1 || x / cols != 1) as u32, lane(per_row, y, x) as u32);
+        entry += 1;
+    }
+    table
+}
+
+/// The lane of a cell in its tile.
+#[inline(always)]
+pub const fn lane(per_row: usize, row: usize, col: usize) -> usize {
+    ((row + col) % 2 * TILE_ROWS + row % TILE_ROWS) * per_row + col / 2 % per_row
 }
 
 /// Turns times into the stamps of free cells, and back.

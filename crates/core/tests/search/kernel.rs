@@ -193,3 +193,59 @@ fn a_cancelled_search_leaves_the_planner_sound() {
     planner.set_progress(Default::default());
     assert_eq!(planner.distance((0, 1), (2, 1)), Ok(Some(4.0)));
 }
+
+/// Passages one or a few cells wide, with loops, and here and there an obstacle.
+fn maze(rng: &mut Rng, side: u32) -> Grid {
+    let mut grid = Grid::from_fn(side as usize, side as usize, |_| Cell::Wall).unwrap();
+    let (mut trail, loops) = (vec![Pos::new(0, 0)], [0.0, 0.002, 0.02][rng.usize(..3)]);
+    grid.set((0, 0), Cell::Free).unwrap();
+    while let Some(&Pos { row, col }) = trail.last() {
+        let mut ways = [
+            (row + 2, col),
+            (row, col + 2),
+            (row.wrapping_sub(2), col),
+            (row, col.wrapping_sub(2)),
+        ];
+        rng.shuffle(&mut ways);
+        let Some(to) = ways
+            .into_iter()
+            .find(|&to| grid.get(to).is_some_and(|cell| cell == Cell::Wall || rng.f64() < loops))
+        else {
+            trail.pop();
+            continue;
+        };
+        grid.set(to, Cell::Free).unwrap();
+        grid.set(
+            (row.midpoint(to.0), col.midpoint(to.1)),
+            Cell::ALL[usize::from(rng.u8(..9) == 0)],
+        )
+        .unwrap();
+        trail.push(to.into());
+    }
+    for _ in 0..rng.u8(..6) {
+        let (top, left, cell) =
+            (rng.u32(..side - 20), rng.u32(..side - 20), Cell::ALL[rng.usize(..2)]);
+        (0..rng.u32(..200))
+            .for_each(|index| grid.set((top + index / 20, left + index % 20), cell).unwrap());
+    }
+    grid
+}
+
+/// Thin waves go cell by cell, in long turns that are undone when they meet.
+#[test]
+fn mazes() {
+    for_seeds(12, |rng| {
+        let k = [1, 2, 5, 120, 121][rng.usize(..5)];
+        let case = Case::new(maze(rng, 301), Rule::new(k).unwrap());
+        let starts = case.ends(rng);
+        let field = oracle::field(&case, &starts);
+        for goal in case.pick(rng, 6, Cell::Obstacle) {
+            check(
+                &case,
+                &starts,
+                &[goal],
+                Some(field[case.index(goal)]).filter(|cost| cost.is_finite()),
+            );
+        }
+    });
+}
