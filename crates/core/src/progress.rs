@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
 
 use crate::{Error, Result};
 
@@ -14,9 +15,15 @@ struct State {
     cancelled: AtomicBool,
     done: AtomicU64,
     total: AtomicU64,
+    deadline: Option<Instant>,
 }
 
 impl Progress {
+    /// A handle that counts as cancelled from `deadline` on.
+    pub fn until(deadline: Instant) -> Self {
+        Self(Arc::new(State { deadline: Some(deadline), ..State::default() }))
+    }
+
     /// Makes every job that holds this handle return [`Error::Cancelled`] soon.
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Relaxed);
@@ -43,6 +50,7 @@ impl Progress {
     /// Fails once the job is cancelled. Long loops call this every few milliseconds.
     #[inline]
     pub fn check(&self) -> Result<()> {
-        if self.0.cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+        let late = self.0.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if late || self.0.cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }
 }

@@ -9,7 +9,6 @@ use pyo3::types::PyBytes;
 
 use crate::errors::{raise, warn};
 use crate::keywords::Keywords;
-use crate::watch;
 
 type AnyAnswer = dyn Answer + Sync;
 
@@ -58,14 +57,16 @@ pub fn show(py: Python<'_>, answer: &AnyAnswer) -> PyResult<()> {
     let colour = is_terminal.and_then(|answer| answer.is_truthy()).unwrap_or(false)
         && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let terminal = Terminal { width, height, colour };
-    let picture = watch::run(py, 0, |_| Ok(answer.picture()?.text(terminal)))?;
+    let picture =
+        py.detach(|| answer.picture().map(|picture| picture.text(terminal))).map_err(raise)?;
     let text = format!("{}\n{}", answer.summary(), picture.trim_end_matches('\n'));
     py.import("builtins")?.call_method1("print", (text,)).map(drop)
 }
 
 /// The picture for a notebook.
 pub fn png<'py>(py: Python<'py>, answer: &AnyAnswer) -> PyResult<Bound<'py, PyBytes>> {
-    Ok(PyBytes::new(py, &watch::run(py, 0, |_| Ok(answer.picture()?.png()))?))
+    let bytes = py.detach(|| answer.picture().map(|picture| picture.png()));
+    Ok(PyBytes::new(py, &bytes.map_err(raise)?))
 }
 
 pub fn json(answer: &AnyAnswer) -> PyResult<String> {

@@ -27,6 +27,7 @@ pub struct Planner {
     pub map: Arc<patrol_io::Map>,
     rule: RuleOptions,
     threads: usize,
+    pace: watch::Pace,
     /// Locked only for moments in which no Python code runs and the GIL is not given up. So no
     /// thread waits for another's search, and `fork` never finds it locked.
     state: Mutex<State>,
@@ -69,7 +70,13 @@ impl Planner {
 
     fn on(map: Arc<patrol_io::Map>, rule: RuleOptions, threads: usize) -> PyResult<Self> {
         let job = Slot::Ready(Box::new(Job::new(map.clone(), rule).map_err(raise)?));
-        Ok(Self { map, rule, threads, state: Mutex::new(State { job, changes: 0 }) })
+        Ok(Self {
+            map,
+            rule,
+            threads,
+            pace: watch::Pace::default(),
+            state: Mutex::new(State { job, changes: 0 }),
+        })
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -85,7 +92,7 @@ impl Planner {
         &self,
         keywords: &Keywords<'_>,
         searches: usize,
-        question: impl FnOnce(&mut Job) -> patrol_io::Result<T> + Send,
+        mut question: impl FnMut(&mut Job) -> patrol_io::Result<T> + Send,
     ) -> PyResult<T> {
         let rule = keywords.rule(self.rule)?;
         let threads = keywords.count("threads")?.unwrap_or(self.threads);
@@ -94,7 +101,7 @@ impl Planner {
             (state.lend(self.rule)?, state.changes)
         };
         let size = searches.saturating_mul(self.shape().iter().product());
-        let answer = watch::run(keywords.py, size, |progress| {
+        let answer = self.pace.run(keywords.py, size, |progress| {
             job.set_rule(rule)?;
             job.set_threads(threads);
             job.set_progress(progress);

@@ -1,12 +1,13 @@
 //! Each question, from its arguments to its result. The functions and the planner's methods share
 //! these.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use numpy::{PyArray1, PyArray2};
 use patrol_core::TourOptions;
 use patrol_io::report::{Answer, Trip};
 use patrol_io::{FileKind, Job, read_route};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::arrays::adopt;
@@ -45,12 +46,11 @@ impl<'py> Call<'_, 'py> {
     pub fn route(&self, start: Given<'_, '_>, goal: Given<'_, '_>) -> PyResult<Option<Route>> {
         let (ends, forms) =
             (ends(start, goal, &self.keywords)?, self.forms(FileKind::ROUTE, None)?);
-        let or_raise = self.keywords.flag("or_raise")?;
-        if forms.is_empty() && !or_raise {
-            let trip = self.ask(1, |job| job.route_if_any(&ends))?;
-            return Ok(trip.and_then(|trip| Route::new(trip, self.planner.map.clone(), None)));
-        }
-        self.finish(self.ask(MANY, |job| job.route(&ends))?, &forms, or_raise, None)
+        let trip = match self.explains(&forms)? {
+            true => Some(self.ask(MANY, |job| job.route(&ends))?),
+            false => self.ask(1, |job| job.route_if_any(&ends))?,
+        };
+        self.finish(trip, &forms, None)
     }
 
     pub fn distance(&self, start: Given<'_, '_>, goal: Given<'_, '_>) -> PyResult<f64> {
@@ -113,18 +113,20 @@ impl<'py> Call<'_, 'py> {
     pub fn tour(&self, stops: &Bound<'_, PyAny>) -> PyResult<Option<Route>> {
         let flag = |name| self.keywords.flag(name);
         let options = TourOptions { open: flag("open")?, any_order: flag("any_order")? };
-        let (or_raise, file) = (flag("or_raise")?, self.file(stops)?);
+        let file = self.file(stops)?;
         let forms = self.forms(FileKind::ROUTE, file.as_deref())?;
-        let trip = match &file {
-            Some(path) => self.ask(watch::UNKNOWN, |job| job.tour(&job.read_stops(path)?, options)),
-            None => {
-                let stops = table("stops", stops, 1, flag("xy")?)?;
-                // Choosing an order takes time however small the map is.
-                let searches = if options.any_order { watch::UNKNOWN } else { stops.len() + MANY };
-                self.ask(searches, |job| job.tour(&stops, options))
-            }
+        let explains = self.explains(&forms)?;
+        let stops = match &file {
+            Some(path) => self.ask(0, |job| job.read_stops(path))?,
+            None => table("stops", stops, 1, flag("xy")?)?,
         };
-        self.finish(trip?, &forms, or_raise, file.as_deref())
+        // Choosing an order takes time however small the map is.
+        let searches = if options.any_order { watch::UNKNOWN } else { stops.len() + MANY };
+        let trip = self.ask(searches, |job| match explains {
+            true => job.tour(&stops, options).map(Some),
+            false => job.tour_if_any(&stops, options),
+        })?;
+        self.finish(trip, &forms, file.as_deref())
     }
 
     pub fn check(&self, route: &Bound<'_, PyAny>) -> PyResult<Bound<'py, PyAny>> {
@@ -158,7 +160,7 @@ impl<'py> Call<'_, 'py> {
     fn ask<T: Send>(
         &self,
         searches: usize,
-        question: impl FnOnce(&mut Job) -> patrol_io::Result<T> + Send,
+        question: impl FnMut(&mut Job) -> patrol_io::Result<T> + Send,
     ) -> PyResult<T> {
         self.planner.run(&self.keywords, searches, question)
     }
@@ -168,24 +170,34 @@ impl<'py> Call<'_, 'py> {
     }
 
     /// The path of a table, if it is given as a file.
-    fn file(&self, table: &Bound<'_, PyAny>) -> PyResult<Option<std::path::PathBuf>> {
+    fn file(&self, table: &Bound<'_, PyAny>) -> PyResult<Option<PathBuf>> {
         let file = path(table)?;
         if (file.is_some() || table.is_instance_of::<Route>()) && self.keywords.flag("xy")? {
             let problem = "xy is only for arrays: a file or a route says what its numbers are";
-            return Err(pyo3::exceptions::PyValueError::new_err(problem));
+            return Err(PyValueError::new_err(problem));
         }
         Ok(file)
     }
 
+    /// Whether the caller would see the least k of a failure, which takes more searches to find.
+    fn explains(&self, forms: &Forms) -> PyResult<bool> {
+        Ok(self.keywords.flag("or_raise")? || !forms.is_empty())
+    }
+
     fn finish(
         &self,
-        trip: Trip,
+        trip: Option<Trip>,
         forms: &Forms,
-        or_raise: bool,
         table: Option<&Path>,
     ) -> PyResult<Option<Route>> {
+        let Some(trip) = trip else { return Ok(None) };
+        if !trip.found() && (self.keywords.get("draw").is_some() || self.keywords.flag("show")?) {
+            // The picture needs a search, which is done here so that Ctrl-C can stop it.
+            let cells = self.planner.shape().iter().product();
+            watch::run(self.keywords.py, cells, |progress| trip.reach(progress))?;
+        }
         forms.present(self.keywords.py, &trip)?;
-        if or_raise && !trip.found() {
+        if !trip.found() && self.keywords.flag("or_raise")? {
             let fields =
                 (trip.summary().trim_end().to_owned(), trip.least_k(), trip.blocked_stop());
             return Err(PyErr::from_value(class(self.keywords.py, "NoRouteError")?.call1(fields)?));

@@ -1,10 +1,12 @@
 //! Running a job without the GIL, in a way that Ctrl-C can stop.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError::Timeout};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{panic, thread};
 
-use patrol_core::Progress;
+use patrol_core::{Error::Cancelled, Progress};
+use patrol_io::Cause;
 use pyo3::prelude::*;
 
 use crate::errors::raise;
@@ -47,4 +49,41 @@ pub fn run<T: Send>(
             signals.and_then(|()| result.map_err(raise))
         })
     })
+}
+
+/// Whether a planner's last job was quick. On a large map most are, between near cells or once the
+/// map is prepared, and starting a thread would take far longer than they do.
+#[derive(Default)]
+pub struct Pace {
+    quick: AtomicBool,
+}
+
+impl Pace {
+    const QUICK: Duration = Duration::from_micros(300);
+    const PATIENCE: Duration = Duration::from_millis(2);
+
+    /// As [`run`]. After a quick job, the next is first tried on this thread, for a moment only.
+    /// A job of [`UNKNOWN`] size is never begun twice, so it may read a pipe.
+    pub fn run<T: Send>(
+        &self,
+        py: Python<'_>,
+        size: usize,
+        mut work: impl FnMut(Progress) -> patrol_io::Result<T> + Send,
+    ) -> PyResult<T> {
+        if size <= SMALL || size == UNKNOWN {
+            return run(py, size, work);
+        }
+        let mut timed = |progress| {
+            let (clock, result) = (Instant::now(), work(progress));
+            self.quick.store(clock.elapsed() < Self::QUICK, Relaxed);
+            result
+        };
+        if self.quick.load(Relaxed) {
+            match py.detach(|| timed(Progress::until(Instant::now() + Self::PATIENCE))) {
+                Err(error) if matches!(error.cause(), Cause::Core(Cancelled)) => {}
+                result => return result.map_err(raise),
+            }
+        }
+        run(py, size, timed)
+    }
 }

@@ -59,6 +59,21 @@ def test_another_thread_runs_and_interrupts_a_long_job(question, side):
     assert (done, answers, planner.distance()) == (False, [before], before)
 
 
+@pytest.mark.parametrize("rule", [{"k": 0}, {"k": 2}, {"k": 1.5, "moves": 8}])
+def test_long_queries_among_quick_ones_get_the_same_answers(rule):
+    # After a quick query a long one is begun, given up and begun again, as is preparing the map.
+    grid = np.kron(RANDOM.random((300, 300)) < 0.35, np.ones((3, 3), bool))
+    queries = RANDOM.choice(np.argwhere(~grid), (150, 2))
+    planner, costs = patrol.Planner(grid, **rule), []
+    for number, (start, goal) in enumerate(queries):
+        assert planner.distance(start, start) == planner.distance(goal, goal) == 0
+        if number % 3:
+            costs.append(planner.distance(start, goal))
+        else:
+            costs.append(getattr(planner.route(start, goal), "cost", np.inf))
+    assert costs == pytest.approx(patrol.batch(grid, queries, **rule))
+
+
 @unix
 def test_searches_work_after_fork():
     planner, queries = patrol.Planner(GRID, k=3), RANDOM.integers(400, size=(50, 4))

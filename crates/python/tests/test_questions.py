@@ -128,6 +128,12 @@ def test_files_and_text_are_the_commands(framed, command, capsys, question, ends
         assert Path(f"ours.{kind}").read_bytes() == Path(f"its.{kind}").read_bytes()
 
 
+def test_a_failure_is_drawn_as_the_command_draws_it(framed, command):
+    assert patrol.route(framed, (0, 0), (0, 3), k=1, draw="ours.svg") is None
+    assert command("route map.asc --from 0,0 --to 0,3 -k 1 --draw its.svg").returncode == 1
+    assert Path("ours.svg").read_bytes() == Path("its.svg").read_bytes()
+
+
 def test_info_is_the_commands(command):
     expected = json.loads(command("info examples/office.yaml --json").stdout)
     assert patrol.info("examples/office.yaml") == expected

@@ -180,14 +180,27 @@ impl Job {
 
     /// A patrol through the stops.
     pub fn tour(&mut self, stops: &[Place], options: TourOptions) -> Result<report::Trip> {
-        let stop = |(number, &place)| self.open_cell(place, &format!("stop {number}"));
-        let stops = stops.iter().enumerate().map(stop).collect::<Result<Vec<_>>>()?;
-        let answer = self.planner.tour(&stops, options).map_err(|error| match error {
-            patrol_core::Error::TourStart { .. } => Error::from(error)
-                .hint("put a free stop first, or end at the last stop with --open"),
-            _ => error.into(),
-        })?;
+        let stops = self.stops(stops)?;
+        let answer = self.planner.tour(&stops, options).map_err(with_tour_hint)?;
         Ok(report::Trip::through(self.setting(), stops, options, answer))
+    }
+
+    /// As [`tour`](Self::tour), without the search for the least k if there is none.
+    pub fn tour_if_any(
+        &mut self,
+        stops: &[Place],
+        options: TourOptions,
+    ) -> Result<Option<report::Trip>> {
+        let stops = self.stops(stops)?;
+        let tour = self.planner.tour_if_any(&stops, options).map_err(with_tour_hint)?;
+        Ok(tour.map(|tour| {
+            report::Trip::through(self.setting(), stops, options, TourAnswer::Found(tour))
+        }))
+    }
+
+    fn stops(&self, stops: &[Place]) -> Result<Vec<Pos>> {
+        let stop = |(number, &place)| self.open_cell(place, &format!("stop {number}"));
+        stops.iter().enumerate().map(stop).collect()
     }
 
     /// Reads the stops of a tour from a table. One on a wall is refused with its line.
@@ -251,5 +264,14 @@ impl Job {
             None => "so is every cell of the map".into(),
         };
         Err(Error::new(format!("{role}, {}, is a wall{why}; {way_out}", setting.position(at))))
+    }
+}
+
+fn with_tour_hint(error: patrol_core::Error) -> Error {
+    match error {
+        patrol_core::Error::TourStart { .. } => {
+            Error::from(error).hint("put a free stop first, or end at the last stop with --open")
+        }
+        _ => error.into(),
     }
 }

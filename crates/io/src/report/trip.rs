@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::sync::OnceLock;
 
-use patrol_core::{Pages, Planner, Pos, Route, Rule, TourAnswer, TourOptions};
+use patrol_core::{Pages, Planner, Pos, Progress, Route, Rule, TourAnswer, TourOptions};
 
 use super::{Answer, Setting};
 use crate::draw::{Mark, Tint, View};
@@ -96,6 +96,22 @@ impl Trip {
     /// The number of the stop that a tour cannot reach.
     pub fn blocked_stop(&self) -> Option<usize> {
         if let Plan::Blocked { stop, .. } = self.plan { Some(stop) } else { None }
+    }
+
+    /// The distances from the start, which the picture of a failure shows. Only the first call
+    /// searches.
+    pub fn reach(&self, progress: Progress) -> Result<&[f64]> {
+        if let Some(known) = self.reach.get() {
+            return Ok(known);
+        }
+        let starts = match &self.plan {
+            Plan::Between { starts, .. } => starts,
+            Plan::Tour(Itinerary { stops, .. }) | Plan::Blocked { stops, .. } => &stops[..1],
+        };
+        let mut planner = Planner::new(self.setting.grid().clone(), self.setting.rule);
+        planner.set_progress(progress);
+        let field = planner.field(starts)?;
+        Ok(self.reach.get_or_init(|| field))
     }
 
     fn marks(&self) -> Vec<(Pos, Mark)> {
@@ -198,17 +214,7 @@ impl Answer for Trip {
                 format!("A {noun} of {} with {}", setting.size_of(route), setting.gaps_of(route))
             }
             Err(least_k) => {
-                let starts = match &self.plan {
-                    Plan::Between { starts, .. } => starts,
-                    Plan::Tour(Itinerary { stops, .. }) | Plan::Blocked { stops, .. } => {
-                        &stops[..1]
-                    }
-                };
-                if self.reach.get().is_none() {
-                    let field = Planner::new(view.grid.clone(), setting.rule).field(starts)?;
-                    self.reach.get_or_init(|| field);
-                }
-                view.tint = self.reach.get().map_or(Tint::None, |reach| Tint::Reach(reach));
+                view.tint = Tint::Reach(self.reach(Progress::default())?);
                 match least_k {
                     Some(k) => format!("No {noun}: it takes {}", setting.limit(*k as f64)),
                     None => format!("No {noun}: walls are in the way"),

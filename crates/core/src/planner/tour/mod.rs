@@ -46,6 +46,9 @@ pub enum TourAnswer {
     },
 }
 
+/// The number of a stop that cannot be reached, and the visits that lead to it.
+type Blocked = (usize, Vec<Pos>);
+
 impl Planner {
     /// The best route through `stops`. A gap runs on through a stop that lies on an obstacle.
     ///
@@ -63,6 +66,18 @@ impl Planner {
     /// # Ok::<(), patrol_core::Error>(())
     /// ```
     pub fn tour(&mut self, stops: &[Pos], options: TourOptions) -> Result<TourAnswer> {
+        Ok(match self.attempt(stops, options)? {
+            Ok(tour) => TourAnswer::Found(tour),
+            Err((stop, way)) => TourAnswer::Blocked { stop, least_k: self.least_k_through(&way)? },
+        })
+    }
+
+    /// As [`tour`](Self::tour), without the search for the least k if there is none.
+    pub fn tour_if_any(&mut self, stops: &[Pos], options: TourOptions) -> Result<Option<Tour>> {
+        Ok(self.attempt(stops, options)?.ok())
+    }
+
+    fn attempt(&mut self, stops: &[Pos], options: TourOptions) -> Result<Result<Tour, Blocked>> {
         self.check_positions(stops, "stop")?;
         if !options.open && !self.is_free(stops[0]) {
             return Err(Error::TourStart { at: stops[0] });
@@ -82,8 +97,7 @@ impl Planner {
         if reorders {
             let first = self.engines.costs(&self.setting, places[0], &places[1..])?;
             if let Some(place) = first.iter().position(|cost| cost.is_infinite()) {
-                let least_k = self.least_k(&places[..1], &[places[place + 1]])?;
-                return Ok(TourAnswer::Blocked { stop: place + 1, least_k });
+                return Ok(Err((place + 1, vec![places[0], places[place + 1]])));
             }
             order = self.matrix(&places, first)?.good_order(&self.setting.progress)?;
         }
@@ -101,12 +115,9 @@ impl Planner {
                     movable.len() <= order::EXACT && movable.iter().all(|&at| self.is_free(at));
                 order.truncate(stops.len());
                 let route = measure_legal(&self.setting, cells);
-                TourAnswer::Found(Tour { route, order, optimal: !reorders || exact })
+                Ok(Tour { route, order, optimal: !reorders || exact })
             }
-            Err(visit) => TourAnswer::Blocked {
-                stop: order[visit] % stops.len(),
-                least_k: self.least_k_through(&in_order(&places, &order[..=visit]))?,
-            },
+            Err(visit) => Err((order[visit] % stops.len(), in_order(&places, &order[..=visit]))),
         })
     }
 
