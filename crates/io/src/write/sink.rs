@@ -114,7 +114,8 @@ impl Snippet {
 #[test]
 fn cells_are_written_as_json_would() {
     for first in [0, 9_990, 2_147_400_000] {
-        let cells: Vec<_> = (0..20_000).map(|i| Pos::new(first + i / 2, (i + 1) / 2)).collect();
+        let cells: Vec<_> =
+            (0..20_000).map(|i| Pos::new(first + i / 2, u32::div_ceil(i, 2))).collect();
         let mut text = Vec::new();
         Sink::new(&mut text).text("[").cells(&cells).unwrap().text("]").flush().unwrap();
         let pairs: Vec<_> = cells.iter().map(|at| [at.row, at.col]).collect();
