@@ -51,6 +51,11 @@ pub enum Error {
     /// More stops than a tour can put in order.
     #[error("a tour in any order takes at most {limit} stops; found {found}")]
     TooManyStops { found: usize, limit: usize },
+    /// An open tour for which a legal order was neither found nor ruled out.
+    #[error(
+        "too many stops fit only in the tour's first or last gap: {limit} trial legs neither found a legal order nor ruled one out; give the order yourself, or raise k"
+    )]
+    TourUndecided { limit: usize },
     /// The system refused the memory.
     #[error("not enough memory: {} MiB more are needed", bytes.div_ceil(1 << 20))]
     OutOfMemory { bytes: usize },

@@ -232,6 +232,10 @@ impl Engines {
         Ok(None)
     }
 
+    pub fn flood(&mut self) -> &mut Flood {
+        &mut self.floods[0]
+    }
+
     /// A flood that knows how far each obstacle is from a free cell, up to `most`.
     pub fn depths(&mut self, setting: &Setting, most: u64) -> Result<&Flood> {
         self.floods[0].measure_depths(setting, |_| true, &[], most)?;

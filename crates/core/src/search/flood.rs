@@ -272,6 +272,29 @@ impl Flood {
         Ok(carried.fold(least, u64::min) - gap::STRAIGHT)
     }
 
+    /// What the way from the obstacle `from` to each of `places` adds to a gap, over obstacles alone.
+    /// Tells `lands` the same for the free cells in reach.
+    pub fn look_out(
+        &mut self,
+        setting: &Setting,
+        from: Pos,
+        is_start: bool,
+        places: &[Pos],
+        mut lands: impl FnMut(Pos, u64),
+    ) -> Result<Vec<u64>> {
+        let least = if is_start { 0 } else { gap::STRAIGHT };
+        self.reset(setting, &[], SMALL);
+        self.seed(setting, from, least)?;
+        let mut admits = |tiles: &Tiles, Entry { slot, gap, at_edge }| {
+            if gap == 0 {
+                lands(tiles.pos(slot), at_edge - least);
+            }
+            gap > 0
+        };
+        while self.spread::<false>(setting, SLICE, &mut admits)? {}
+        Ok(places.iter().map(|&at| self.gap(at) - least).collect())
+    }
+
     /// Finds how deep each cell lies: the shortest gap from its centre to a free cell that is
     /// `wanted`, or to the end of a route on one of the obstacles `inside`. Depths beyond `most`
     /// are left out.

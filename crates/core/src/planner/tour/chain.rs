@@ -34,7 +34,7 @@ impl Planner {
     }
 
     /// Whether any route goes through `visits`.
-    pub(super) fn is_passable(&mut self, visits: &[Pos]) -> Result<bool> {
+    fn is_passable(&mut self, visits: &[Pos]) -> Result<bool> {
         for stretch in self.stretches(visits) {
             let passable = match visits[stretch.clone()] {
                 [from, to] => self.engines.connected(&self.setting, &[from], &[to])?,

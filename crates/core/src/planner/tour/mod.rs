@@ -1,6 +1,7 @@
 //! A patrol through several stops.
 
 mod chain;
+mod legal;
 mod order;
 
 use self::order::Matrix;
@@ -53,7 +54,9 @@ impl Planner {
     /// The best route through `stops`. A gap runs on through a stop that lies on an obstacle.
     ///
     /// In any order, the tour is the best one if at most 16 stops can move and all of these are
-    /// free. Otherwise it is the best one in a good order.
+    /// free. Otherwise it is the best one in a good order. If stops fit only in the first or the
+    /// last gap and are too many to settle whether any order is legal, that is
+    /// [`Error::TourUndecided`].
     ///
     /// ```
     /// use patrol_core::{Planner, Pos, Rule, TourAnswer, TourOptions};
@@ -102,9 +105,11 @@ impl Planner {
             order = self.matrix(&places, first)?.good_order(&self.setting.progress)?;
         }
         let mut found = self.chain(&in_order(&places, &order))?;
+        // Between free ends, a stop that fits anywhere fits everywhere, so no other order would do.
         if found.is_err()
             && reorders
-            && let Some(other) = self.rearrange(&places, &order)?
+            && !(self.is_free(places[0]) && self.is_free(places[places.len() - 1]))
+            && let Some(other) = self.legal_order(&places, &order)?
         {
             found = self.chain(&in_order(&places, &other))?;
             order = other;
@@ -136,49 +141,6 @@ impl Planner {
             costs
         })?);
         Ok(Matrix::from_triangle(&rows))
-    }
-
-    /// A legal order, where `order` is not.
-    ///
-    /// A stop that can be visited from a free one and left again the same way fits anywhere.
-    /// Any other can lie only in the tour's first or last gap, if that begins or ends on an
-    /// obstacle. Up to five such stops are tried in every arrangement, and more in a likely one.
-    fn rearrange(&mut self, places: &[Pos], order: &[usize]) -> Result<Option<Vec<usize>>> {
-        let last = places.len() - 1;
-        if self.is_free(places[0]) && self.is_free(places[last]) {
-            return Ok(None);
-        }
-        let base = places.iter().copied().find(|&at| self.is_free(at));
-        let (mut easy, mut hard) = (Vec::new(), Vec::new());
-        for &place in &order[1..last] {
-            let visit = base.map(|base| self.is_passable(&[base, places[place], base]));
-            if visit.transpose()? == Some(true) { &mut easy } else { &mut hard }.push(place);
-        }
-        // The easy stops stand in the row as one, under the number of the first place.
-        hard.push(0);
-        let far = |place: usize, end: usize| i64::from(places[place].manhattan(places[end]));
-        hard.sort_by_key(|&place| match place {
-            0 => (1, 0),
-            _ if !self.is_free(places[0])
-                && (self.is_free(places[last]) || far(place, 0) <= far(place, last)) =>
-            {
-                (0, far(place, 0))
-            }
-            _ => (2, -far(place, last)),
-        });
-        let rows = if hard.len() <= 6 { order::permutations(&hard) } else { vec![hard] };
-        let orders = rows.iter().map(|row| {
-            let middle = row.iter().flat_map(|place| {
-                if *place == 0 { &easy[..] } else { std::slice::from_ref(place) }
-            });
-            [0].iter().chain(middle).chain([&last]).copied().collect::<Vec<_>>()
-        });
-        for order in orders.chain([(0..=last).collect()]) {
-            if self.is_passable(&in_order(places, &order))? {
-                return Ok(Some(order));
-            }
-        }
-        Ok(None)
     }
 }
 

@@ -223,18 +223,6 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// Every order of `items`, their own first.
-pub(super) fn permutations(items: &[usize]) -> Vec<Vec<usize>> {
-    if items.len() < 2 {
-        return vec![items.to_vec()];
-    }
-    let starting_with = |first: usize| {
-        let rests = permutations(&[&items[..first], &items[first + 1..]].concat());
-        rests.into_iter().map(move |rest| [&[items[first]], &rest[..]].concat())
-    };
-    (0..items.len()).flat_map(starting_with).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

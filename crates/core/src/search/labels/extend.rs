@@ -71,7 +71,7 @@ pub(super) fn clear(
 /// [`Search::drop_stranded`] that holds for free cells only.
 #[inline]
 pub(super) fn settled_cost(node: &[u64]) -> f64 {
-    let taken = node.get(SETTLED).map_or(node[COST] >= SIGN, |&settled| settled <= node[GAP]);
+    let taken = node.get(SETTLED).map_or(node[COST] >= SIGN, |&settled| settled != u64::MAX);
     if taken { f64::from_bits(node[COST]).abs() } else { f64::INFINITY }
 }
 
