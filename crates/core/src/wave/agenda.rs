@@ -5,7 +5,7 @@
 
 use fearless_simd::{mask32x4, prelude::*, u32x4, u64x4};
 
-use super::store::{LISTED, Shelves};
+use super::store::{LISTED, SHUT};
 use super::tile::Lane;
 
 #[derive(Debug, Default)]
@@ -15,13 +15,19 @@ pub struct Agenda {
     count: usize,
     /// For each listed tile, the lanes that its step changed.
     changes: Vec<u64>,
-    /// The next list, with repeats.
+    /// The tiles beside the changes, with repeats.
     woken: Vec<u32>,
 }
 
 impl Agenda {
     pub fn clear(&mut self) {
         self.count = 0;
+    }
+
+    /// Takes every tile off the list.
+    pub fn dismiss(&mut self, flags: &mut [u8]) {
+        self.slots().iter().for_each(|&slot| flags[slot as usize] &= !LISTED);
+        self.clear();
     }
 
     #[inline(always)]
@@ -34,7 +40,7 @@ impl Agenda {
     }
 
     pub fn add(&mut self, tile: usize, flags: &mut [u8]) {
-        if flags[tile] & LISTED == 0 {
+        if flags[tile] & (LISTED | SHUT) == 0 {
             flags[tile] |= LISTED;
             self.make_room();
             self.tiles[self.count] = tile as u32;
@@ -48,7 +54,7 @@ impl Agenda {
         if self.changes.len() <= self.count {
             let room = 2 * self.count + 16;
             self.changes.resize(room, 0);
-            self.woken.resize(5 * room, 0);
+            self.woken.resize(4 * room, 0);
             self.tiles.resize(5 * room, 0);
         }
     }
@@ -61,32 +67,44 @@ impl Agenda {
     }
 
     /// Replaces the list with the next one, after a step onto `colour`.
+    ///
+    /// Bounds checks here would cost an eighth of the whole search.
+    ///
+    /// # Safety
+    /// Every listed slot, and every link of one that changed, must be in range for both slices.
     #[inline(always)]
-    pub fn renew<S: Simd, L: Lane>(
+    pub unsafe fn renew<S: Simd, L: Lane>(
         &mut self,
         simd: S,
         colour: usize,
-        Shelves { links, flags, .. }: Shelves<'_>,
+        links: &[[u32; 4]],
+        flags: &mut [u8],
     ) {
         let [left, right] = L::SIDES[colour];
         let edges = u64x4::load_array(simd, [L::TOP, left, right, L::BOTTOM]);
-        let (tiles, woken) = (&mut self.tiles[..], &mut self.woken[..]);
-        let mut wakes = 0;
-        for (&tile, &changed) in tiles[..self.count].iter().zip(&self.changes) {
-            let sides = (edges & changed).simd_ne(0).to_bitmask();
-            let near = u32x4::load_array(simd, links[tile as usize])
-                .compress(mask32x4::from_bitmask(simd, sides));
-            let next = &mut woken[wakes..wakes + 5];
-            next[0] = tile;
-            near.store_slice(&mut next[1..]);
-            wakes += usize::from(changed != 0) + sides.count_ones() as usize;
+        let (tiles, woken) = (&mut self.tiles[..5 * self.count], &mut self.woken[..4 * self.count]);
+        let (mut wakes, mut count) = (0, 0);
+        for (index, &changed) in self.changes[..self.count].iter().enumerate() {
+            let sides = (edges & changed).simd_ne(0).to_bitmask() % 16;
+            // SAFETY: `count` is at most `index`, and `wakes` at most four times that. The caller
+            // vouches for the slots.
+            unsafe {
+                let tile = *tiles.get_unchecked(index);
+                let near = u32x4::load_array_ref(simd, links.get_unchecked(tile as usize));
+                near.compress(mask32x4::from_bitmask(simd, sides))
+                    .store_slice(woken.get_unchecked_mut(wakes..wakes + 4));
+                *tiles.get_unchecked_mut(count) = tile;
+                *flags.get_unchecked_mut(tile as usize) ^= if changed == 0 { LISTED } else { 0 };
+            }
+            wakes += sides.count_ones() as usize;
+            count += usize::from(changed != 0);
         }
-        let mut count = 0;
         for &tile in &woken[..wakes] {
-            let before = flags[tile as usize];
-            flags[tile as usize] = before | LISTED;
-            tiles[count] = tile;
-            count += usize::from(!before & LISTED);
+            // SAFETY: each tile has added at most five entries, and these are the caller's links.
+            let (entry, flags) =
+                unsafe { (tiles.get_unchecked_mut(count), flags.get_unchecked_mut(tile as usize)) };
+            count += usize::from(*flags & (LISTED | SHUT) == 0);
+            (*entry, *flags) = (tile, *flags | LISTED);
         }
         self.count = count;
     }

@@ -45,7 +45,7 @@ pub fn flood<L: Lane>(
     for &at in starts {
         front.clear::<L>(job, at);
         front.seed::<L>(job, at);
-        times[front.store.with_room(0).index::<L>(at)] = 1;
+        times[front.store.shelves().index::<L>(at)] = 1;
     }
     while front.breadth() > 0 {
         job.progress.check()?;
@@ -59,7 +59,7 @@ pub fn flood<L: Lane>(
     }
 
     let (times, threads) = (&times[..], job.threads.min(out.len() >> 17).max(1));
-    let shelves = front.store.with_room(0);
+    let shelves = front.store.shelves();
     let band = job.grid.rows().div_ceil(threads);
     let bands = in_parallel(
         out.chunks_mut(band * cols).zip((0..).step_by(band)),

@@ -6,7 +6,7 @@ use super::Job;
 use super::agenda::Agenda;
 use super::layout::{self, Layout, neighbours};
 use super::scope::{Cover, Scope};
-use super::store::{LISTED, Shelves, Store};
+use super::store::{Shelves, Store};
 use super::tile::{self, Around, Clock, FREE, Lane, OBSTACLE};
 use super::trickle::Trickle;
 use super::turn::{Span, Turn};
@@ -79,7 +79,7 @@ impl Front {
             _ => return,
         }
         self.colour = layout::colour(at);
-        let shelves = self.store.with_room(0);
+        let shelves = self.store.shelves();
         for near in neighbours(at) {
             self.agenda
                 .add(shelves.slots[shelves.layout.find::<L>(near).0] as usize, shelves.flags);
@@ -88,7 +88,7 @@ impl Front {
 
     /// Opens the tile of a cell, whatever the scope.
     fn open_at<L: Lane>(&mut self, job: &Job<'_>, at: Pos) -> Shelves<'_> {
-        let mut shelves = self.store.with_room(1);
+        let mut shelves = self.store.shelves();
         let tile = shelves.layout.find::<L>(at).0;
         if shelves.opened(tile).is_none() {
             let (slot, corner) = (shelves.claim(tile) as usize, shelves.layout.area::<L>(tile).min);
@@ -113,7 +113,7 @@ impl Front {
     ) {
         let Self { store, agenda, trickle, undo, .. } = self;
         if span.on_trial {
-            undo.begin(self.time, agenda, store.with_room(0).flags);
+            undo.begin(self.time, agenda, store.shelves().flags);
         }
         let (clock, undo) = (self.clock, span.on_trial.then_some(undo));
         let mut turn =
@@ -136,7 +136,7 @@ impl Front {
 
     /// Takes back the last turn, which was on trial.
     pub fn take_back(&mut self) {
-        let time = self.undo.restore(&mut self.agenda, self.store.with_room(0));
+        let time = self.undo.restore(&mut self.agenda, self.store.shelves());
         (self.time, self.colour) = (time, self.colour ^ ((self.time - time) % 2) as usize);
     }
 }
@@ -176,10 +176,10 @@ fn by_tiles<S: Simd, L: Lane, A: Arrivals>(
     arrivals: &mut A,
 ) -> bool {
     let (calm, full, first_time) = (turn.calm(), turn.full, pace.time + 1);
+    let mut shelves = store.shelves();
     while agenda.len() > 0 && pace.tick(agenda.len() as u64 + STEP_WORK) {
         let (time, stamp, colour, read) =
             (pace.time, pace.stamp, pace.colour % 2, !pace.colour % 2);
-        let mut shelves = store.with_room(agenda.len());
         for (&slot, changed) in agenda.entries() {
             let slot = slot as usize;
             if shelves.flags[slot] & calm != calm {
@@ -189,7 +189,6 @@ fn by_tiles<S: Simd, L: Lane, A: Arrivals>(
                     continue;
                 }
             }
-            shelves.flags[slot] &= !LISTED;
 
             let (tiles, [above, left, right, below]) = (&mut *shelves.tiles, shelves.links[slot]);
             let around = Around {
@@ -208,7 +207,9 @@ fn by_tiles<S: Simd, L: Lane, A: Arrivals>(
         if !A::WANTED && time == first_time && Trickle::suits::<L>(agenda, &shelves) {
             return true;
         }
-        agenda.renew::<S, L>(simd, colour, shelves);
+        // SAFETY: the loop above has indexed the shelves, which are of one length, with each slot,
+        // and with the links of each that it stepped.
+        unsafe { agenda.renew::<S, L>(simd, colour, shelves.links, shelves.flags) };
     }
     false
 }
@@ -223,16 +224,10 @@ fn by_cells<S: Simd, L: Lane>(
     turn: &mut Turn<'_>,
     pace: &mut Pace,
 ) {
-    let mut shelves = store.with_room(4 * agenda.len());
+    let mut shelves = store.shelves();
     trickle.take_over::<S, L>(simd, agenda, pace.colour, &mut shelves, turn, pace.time);
     while trickle.len() > 0 && pace.tick((2 * trickle.len() as u64 + STEP_WORK) / 3) {
-        trickle.step::<S, L>(
-            simd,
-            &mut store.with_room(4 * trickle.len()),
-            pace.stamp,
-            turn,
-            pace.time,
-        );
+        trickle.step::<S, L>(simd, &mut shelves, pace.stamp, turn, pace.time);
     }
-    trickle.hand_back::<L>(agenda, store.with_room(0).flags);
+    trickle.hand_back::<L>(agenda, shelves.flags);
 }

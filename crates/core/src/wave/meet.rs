@@ -104,7 +104,7 @@ pub fn meet<L: Lane>(
 #[inline(always)]
 fn compare<S: Simd, L: Lane>(simd: S, [out, back]: [&mut Front; 2], best: &mut Option<Meeting>) {
     let (clock, latest) = (out.clock, [(out.time, out.colour), (back.time, back.colour)]);
-    let (ours, theirs) = (out.store.with_room(0), back.store.with_room(0));
+    let (ours, theirs) = (out.store.shelves(), back.store.shelves());
     // The other core has the other wave's tables, so ask this one's first.
     back.news.retain(|&tile| ours.opened(tile as usize).is_some());
     out.news.append(&mut back.news);

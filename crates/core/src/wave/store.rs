@@ -11,7 +11,7 @@ use super::layout::Layout;
 use super::tile::{self, Lane, TILE_ROWS, Tile};
 use crate::{Pages, Pos, Result};
 
-/// In a slot's flags: it is on the agenda. Left set, it keeps the tile off the agenda for good.
+/// In a slot's flags: it is on the agenda.
 pub const LISTED: u8 = 1;
 /// The tile has been filled from the grid. Until then it is all walls.
 pub const OPEN: u8 = 2;
@@ -21,16 +21,16 @@ pub const ALONE: u8 = 4;
 pub const RINGED: u8 = 8;
 /// The turn's undo log has it.
 pub const SAVED: u8 = 16;
+/// The scope has refused the tile, which stays all walls.
+pub const SHUT: u8 = 32;
 
 /// Slot 0 is never opened, and stands for every tile that has none.
 #[derive(Debug, Default)]
 pub struct Store {
     layout: Layout,
-    slots: Pages<u32>,
     tiles: Pages<Tile>,
-    places: Vec<u32>,
-    links: Vec<[u32; 4]>,
-    flags: Vec<u8>,
+    /// The other shelves, end to end, so that they share their huge pages.
+    tables: Pages<[u32; 4]>,
     used: usize,
 }
 
@@ -50,36 +50,32 @@ pub struct Shelves<'a> {
 impl Store {
     /// Forgets the last search, in time proportional to what it touched.
     pub fn reset(&mut self, layout: Layout) -> Result<()> {
-        if layout.tiles > self.slots.len() {
+        let Shelves { slots, places, used, .. } = self.shelves();
+        places[..*used].iter().for_each(|&tile| slots[tile as usize] = 0);
+        if layout.tiles >= self.tiles.len() {
             *self = Self::default();
-            (self.slots, self.tiles) =
-                (Pages::zeroed(layout.tiles)?, Pages::zeroed(layout.tiles + 1)?);
+            // A slot has 25 bytes of tables.
+            let tables = Pages::zeroed((layout.tiles + 1).div_ceil(16) * 25)?;
+            (self.tiles, self.tables) = (Pages::zeroed(layout.tiles + 1)?, tables);
         }
-        let slots = &mut *self.slots;
-        self.places[..self.used].iter().for_each(|&tile| slots[tile as usize] = 0);
         (self.layout, self.used) = (layout, 1);
-        self.with_room(0);
         Ok(())
     }
 
-    /// The slices, with room to open this many tiles.
     #[inline(always)]
-    pub fn with_room(&mut self, openings: usize) -> Shelves<'_> {
-        let all = self.layout.tiles + 1;
-        let room = (self.used + 5 * openings).min(all);
-        if self.flags.len() < room {
-            let room = (room + 256).min(all);
-            self.places.resize(room, 0);
-            self.links.resize(room, [0; 4]);
-            self.flags.resize(room, 0);
-        }
+    pub fn shelves(&mut self) -> Shelves<'_> {
+        let tiles = &mut *self.tiles;
+        let (room, sixteenths) = (tiles.len(), tiles.len().div_ceil(16));
+        let (slots, rest) = self.tables.split_at_mut(4 * sixteenths);
+        let (flags, rest) = rest.split_at_mut(sixteenths);
+        let (places, links) = rest.split_at_mut(4 * sixteenths);
         Shelves {
             layout: self.layout,
-            slots: &mut self.slots,
-            tiles: &mut self.tiles[..room],
-            places: &mut self.places[..room],
-            links: &mut self.links[..room],
-            flags: &mut self.flags[..room],
+            slots: slots.as_flattened_mut(),
+            tiles,
+            places: &mut places.as_flattened_mut()[..room],
+            links: &mut links[..room],
+            flags: &mut bytemuck::cast_slice_mut(flags)[..room],
             used: &mut self.used,
         }
     }

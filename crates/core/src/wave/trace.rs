@@ -20,7 +20,7 @@ pub fn trace<L: Lane>(
     progress: &Progress,
 ) -> Result<()> {
     let (clock, last, mut shelves) =
-        (front.clock, way.len().wrapping_sub(1), front.store.with_room(0));
+        (front.clock, way.len().wrapping_sub(1), front.store.shelves());
     let (mut at, mut time, mut heading) = (from, way.len(), [1, 0]);
     let mut stamp = clock.stamp(time as u64);
     let mut put = |time: usize, at: Pos| way[if backwards { last - time } else { time }] = at;

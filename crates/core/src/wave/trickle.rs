@@ -57,7 +57,7 @@ impl Trickle {
                     offer::<S, L>(simd, shelves, cell, full, &mut self.offers[self.count..]);
             }
         }
-        agenda.clear();
+        agenda.dismiss(shelves.flags);
     }
 
     /// Lists the tiles that the next step may change.

@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use super::Job;
 use super::scope::{Cover, Scope};
-use super::store::{ALONE, LISTED, OPEN, RINGED, SAVED, Shelves};
+use super::store::{ALONE, OPEN, RINGED, SAVED, SHUT, Shelves};
 use super::tile::Lane;
 use super::undo::Undo;
 
@@ -49,7 +49,7 @@ impl Turn<'_> {
                 if self.job.grid.index(area.min).is_err()
                     || !self.scope.admits(area, time, self.target)
                 {
-                    shelves.flags[slot] = LISTED;
+                    shelves.flags[slot] |= SHUT;
                     return false;
                 }
                 shelves.open::<S, L>(simd, self.job, slot, area.min);

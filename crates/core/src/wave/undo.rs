@@ -5,7 +5,7 @@
 //! waves turn out to have met, the turn is undone and taken again in short ones.
 
 use super::agenda::Agenda;
-use super::store::{LISTED, SAVED, Shelves};
+use super::store::{SAVED, Shelves};
 use super::tile::Tile;
 
 #[derive(Debug, Default)]
@@ -47,8 +47,7 @@ impl Undo {
             .iter()
             .zip(&self.tiles)
             .for_each(|(&slot, &tile)| shelves.tiles[slot as usize] = tile);
-        agenda.slots().iter().for_each(|&slot| shelves.flags[slot as usize] &= !LISTED);
-        agenda.clear();
+        agenda.dismiss(shelves.flags);
         self.agenda.iter().for_each(|&slot| agenda.add(slot as usize, shelves.flags));
         self.time
     }
