@@ -7,6 +7,8 @@ use std::sync::atomic::{AtomicU8, Ordering};
 use std::sync::{Mutex, MutexGuard};
 use std::{hint, thread};
 
+use crate::parallel;
+
 const IDLE: u8 = 0;
 const OFFERED: u8 = 1;
 const TAKEN: u8 = 2;
@@ -60,11 +62,14 @@ impl<'work, T: Send, O: Copy + Default + Send, F: Fn(&mut T, O) + Sync>
         if want_helper && !self.has_helper {
             self.has_helper = true;
             // If no thread can be had, this one does all the work.
-            let _ = thread::Builder::new().spawn_scoped(self.scope, || {
-                while shared.wait_for(|state| state == OFFERED || state == OVER) != OVER {
-                    shared.take_turn();
-                }
-            });
+            parallel::start(
+                self.scope,
+                [|| {
+                    while shared.wait_for(|state| state == OFFERED || state == OVER) != OVER {
+                        shared.take_turn();
+                    }
+                }],
+            );
         }
         shared.second().order = order;
         shared.state.store(OFFERED, Ordering::Release);

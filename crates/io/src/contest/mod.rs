@@ -9,9 +9,8 @@ use std::collections::BTreeMap;
 use std::io::{Read, Write};
 use std::path::Path;
 use std::sync::Mutex;
-use std::thread;
 
-use patrol_core::{CornerSolver, Grid, all_cores};
+use patrol_core::{CornerSolver, Grid, all_cores, in_parallel};
 
 use self::sets::{Batch, Sets};
 use crate::{Error, Result, open_text};
@@ -43,20 +42,16 @@ pub fn answer_text(
         name,
         threads: if threads == 0 { all_cores() } else { threads },
     };
-    thread::scope(|scope| {
-        let mut worker = pipeline.worker();
-        // A file of contest size is done before a thread could start. Reading takes turns and is
-        // about half of the work, so a few threads are all that can help.
-        if worker() && worker() {
-            for _ in 1..pipeline.threads.min(4) {
-                let _ = thread::Builder::new().spawn_scoped(scope, || {
-                    let mut worker = pipeline.worker();
-                    while worker() {}
-                });
-            }
+    let mut worker = pipeline.worker();
+    // A file of contest size is done before a thread could start. Reading takes turns and is about
+    // half of the work, so a few threads are all that can help.
+    if worker() && worker() {
+        in_parallel(0..pipeline.threads.min(4), |_| {
+            let mut worker = pipeline.worker();
             while worker() {}
-        }
-    });
+        });
+    }
+    drop(worker);
     pipeline.output.into_inner().expect("no worker panicked").result
 }
 
