@@ -1,7 +1,8 @@
 //! Diagonals, costs and the other questions on generated maps. Routes and fields are timed beside
 //! the `pathfinding` crate over (cell, gap) states, and checked against it.
 //!
-//! Patrol's times include making its `Grid`, `Costs` and `Planner`. An argument sets the maps' side.
+//! Patrol's times include making its `Grid`, `Costs` and `Planner`. A number as argument sets the
+//! maps' side, and any other argument keeps only the lines that contain it.
 
 #[path = "four_moves/maps.rs"]
 mod maps;
@@ -106,7 +107,32 @@ fn time<T>(mut work: impl FnMut() -> T) -> (T, f64) {
     runs.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).expect("it ran")
 }
 
+fn is_wanted(title: &str) -> bool {
+    let is_filter = |word: &String| !word.starts_with('-') && word.parse::<usize>().is_err();
+    let filters: Vec<_> = std::env::args().skip(1).filter(is_filter).collect();
+    filters.is_empty() || filters.iter().any(|filter| title.contains(filter))
+}
+
+/// Routes with costs whose wide limit binds. They have too many states for the peer.
+fn wide_limits(rng: &mut Rng, side: usize, costs: &[f64]) {
+    for k in [30, 100, 300] {
+        let map = &Map::islands(rng, side, k / 6 + 3, k * k * 7 / 10);
+        let title = format!("wide limit, discs, Eight, k = {k}, costs");
+        if is_wanted(&title) {
+            let case = Case { map, costs: Some(costs), moves: Eight, k: k as f64 };
+            let [start, goal] = case.corners();
+            let (route, ms) = time(|| case.planner().route_among(&start, &goal).unwrap());
+            println!("{title:<60}{ms:>10.2}{}", if route.is_some() { "" } else { "  no route" });
+        }
+    }
+}
+
 fn race(name: &str, case: &Case<'_>, whole_field: bool) {
+    let costs = if case.costs.is_some() { ", costs" } else { "" };
+    let title = format!("{name}, {:?}, k = {}{costs}", case.moves, case.k);
+    if !is_wanted(&title) {
+        return;
+    }
     let [start, goal] = case.corners();
     let ((found, ours), (expected, theirs)) = if whole_field {
         let (field, ours) = time(|| case.planner().field(&start).unwrap());
@@ -116,8 +142,6 @@ fn race(name: &str, case: &Case<'_>, whole_field: bool) {
         (time(cost), time(|| case.peer_route()))
     };
     assert!((found / expected - 1.0).abs() < 1e-7, "{name}: {found}, not {expected}");
-    let costs = if case.costs.is_some() { ", costs" } else { "" };
-    let title = format!("{name}, {:?}, k = {}{costs}", case.moves, case.k);
     println!("{title:<48}{theirs:>12.1}{ours:>10.2}{:>7.0}×", theirs / ours);
 }
 
@@ -183,6 +207,10 @@ fn main() {
     ] {
         race(name, &Case { map, costs, moves, k }, name.starts_with("field"));
     }
-    println!("\non the islands, with eight moves and k = 12");
-    questions(rng, &islands);
+    wide_limits(&mut rng.fork(), side, &rough);
+    let title = "questions on the islands, with eight moves and k = 12";
+    if is_wanted(title) {
+        println!("\n{title}");
+        questions(rng, &islands);
+    }
 }

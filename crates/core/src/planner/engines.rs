@@ -20,6 +20,7 @@ const VERY_WIDE: f64 = 16.0;
 pub(super) struct Engines {
     wave: Wave,
     searches: [Search; 2],
+    sketch: Search,
     floods: [Flood; 2],
     field: Pages<f64>,
     pub ledger: super::batch::Ledger,
@@ -79,15 +80,17 @@ impl Engines {
             return Ok(None);
         }
         let [search, relaxed] = &mut self.searches;
+        if very_wide {
+            return sweep.sifted([search, &mut self.sketch, relaxed]).map(Some);
+        }
         let guided =
             is_wide(setting) && (setting.costs.is_some() || setting.grid.counts().wall > 0);
         if guided {
             let back =
                 Sweep { setting: &setting.with_k(f64::INFINITY), starts: goals, goals: starts };
-            back.one_way(relaxed, None, None)?;
+            back.one_way(relaxed, None)?;
         }
-        let flood = is_wide(setting).then_some(&mut self.floods[0]);
-        sweep.one_way(search, guided.then_some(relaxed), flood)
+        sweep.one_way(search, guided.then_some(relaxed))
     }
 
     /// The cost of the best route.
@@ -157,7 +160,7 @@ impl Engines {
         search.start(setting, seeds, Aim::Dive(goals), None)?;
         let (mut legs, mut doubted) = (Vec::new(), false);
         loop {
-            match search.run(setting, None)? {
+            match search.run(setting)? {
                 Event::Exhausted => return Ok(Some(legs)),
                 Event::Arrived(end) => {
                     let (cells, from) = search.trace();
@@ -238,7 +241,7 @@ impl Engines {
 
     /// A flood that knows how far each obstacle is from a free cell, up to `most`.
     pub fn depths(&mut self, setting: &Setting, most: u64) -> Result<&Flood> {
-        self.floods[0].measure_depths(setting, |_| true, &[], most)?;
+        self.floods[0].measure_depths(setting, most)?;
         Ok(&self.floods[0])
     }
 }

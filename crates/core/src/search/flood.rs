@@ -295,33 +295,25 @@ impl Flood {
         Ok(places.iter().map(|&at| self.gap(at) - least).collect())
     }
 
-    /// Finds how deep each cell lies: the shortest gap from its centre to a free cell that is
-    /// `wanted`, or to the end of a route on one of the obstacles `inside`. Depths beyond `most`
-    /// are left out.
-    pub fn measure_depths(
-        &mut self,
-        setting: &Setting,
-        wanted: impl Fn(Pos) -> bool,
-        inside: &[Pos],
-        most: u64,
-    ) -> Result<()> {
+    /// Finds how deep each cell lies: the shortest gap from its centre to a free cell. Depths beyond
+    /// `most` are left out.
+    pub fn measure_depths(&mut self, setting: &Setting, most: u64) -> Result<()> {
         self.reset(setting, &[], LARGE);
         self.tiles.read_all(setting)?;
         self.prepare()?;
         let (gaps, mut shore) = (&mut self.gaps[..], [0; LARGE]);
-        for (first, slots) in self.tiles.runs(0) {
+        for (_, slots) in self.tiles.runs(0) {
             setting.progress.check()?;
             let mut count = 0;
             let cells = self.tiles.surroundings_along(slots.clone()).zip(&mut gaps[slots.clone()]);
-            for ((col, slot), (around, gap)) in (first.col..).zip(slots).zip(cells) {
-                let source = around.is_free() & wanted(Pos { col, ..first });
+            for (slot, (around, gap)) in slots.zip(cells) {
+                let source = around.is_free();
                 *gap = if source { 0 } else { UNREACHED };
                 shore[count % LARGE] = slot as u32;
                 count += usize::from(source & around.has_obstacles());
             }
             shore[..count].iter().for_each(|&slot| self.agenda.push(0, slot));
         }
-        inside.iter().try_for_each(|&at| self.seed(setting, at, gap::STRAIGHT))?;
         while self.spread::<false>(setting, SLICE, |_, entry| (1..=most).contains(&entry.gap))? {}
         self.gaps[..self.ready].iter_mut().for_each(|gap| *gap &= !DONE);
         Ok(())

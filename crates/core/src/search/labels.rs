@@ -8,19 +8,21 @@ mod extend;
 mod leap;
 mod offshore;
 mod ruler;
+mod sieve;
 mod sweep;
 
-use self::extend::{Batch, COST, GAP, SETTLED, Stop};
+use self::extend::{Batch, COST, GAP, Stop};
 use std::collections::BTreeSet;
 
 pub(crate) use self::leap::Shores;
 pub(crate) use self::offshore::Offshore;
+use self::sieve::Sieve;
 pub(crate) use self::sweep::Sweep;
+use super::Setting;
 use super::guide::{Guide, half_costs};
 use super::queue::{Label, Order, Queue};
 use super::tiles::{LARGE, SMALL, Tiles};
 use super::trail::Trail;
-use super::{Flood, Setting};
 use crate::{Cell, Pages, Pos, Result, gap};
 
 /// A way to be at a cell's centre: what it has cost, and how long the open gap is.
@@ -232,12 +234,22 @@ impl Search {
     }
 
     /// Goes on until something happens.
-    pub fn run(&mut self, setting: &Setting, relaxed: Option<&Self>) -> Result<Event> {
+    pub fn run(&mut self, setting: &Setting) -> Result<Event> {
+        self.run_with(setting, None, None)
+    }
+
+    /// The same, steered by `relaxed`, and dropping labels that do not pass the `sieve`.
+    fn run_with(
+        &mut self,
+        setting: &Setting,
+        relaxed: Option<&Self>,
+        sieve: Option<&Sieve>,
+    ) -> Result<Event> {
         const SLICE: usize = 1 << 13;
         setting.progress.check()?;
         let until = (self.work / SLICE + 1) * SLICE;
         while self.work < until {
-            match self.extend(setting, until - self.work) {
+            match self.extend(setting, sieve, until - self.work) {
                 Stop::Done => {}
                 Stop::Exhausted => return Ok(Event::Exhausted),
                 Stop::Arrived(Label { slot, cost, gap, .. }) => {
@@ -270,7 +282,7 @@ impl Search {
         self.cheapest_only = cheapest_only;
         let mut missing: BTreeSet<_> = goals.iter().copied().collect();
         loop {
-            match self.run(setting, None)? {
+            match self.run(setting)? {
                 _ if cheapest_only && self.limit_met => return Ok(false),
                 Event::Arrived(end) if missing.remove(&end.at) && missing.is_empty() => {
                     return Ok(true);
@@ -313,28 +325,6 @@ impl Search {
                 {
                     *out = f64::from_bits(node[COST]).abs() / unit;
                 }
-            }
-        }
-        Ok(())
-    }
-
-    /// From now on, drops the labels whose gap is too long to end on one of `goals` or on a free
-    /// cell that has yet to be taken. Takes time in step with the whole map.
-    fn drop_stranded(&mut self, setting: &Setting, goals: &[Pos], flood: &mut Flood) -> Result<()> {
-        let wanted = |at| self.settled_cost(at) == f64::INFINITY;
-        let inside: Vec<_> = goals
-            .iter()
-            .copied()
-            .filter(|&at| setting.grid.get(at) == Some(Cell::Obstacle))
-            .collect();
-        let limit = gap::limit(setting.rule);
-        flood.measure_depths(setting, wanted, &inside, limit)?;
-        let nodes = &mut self.nodes[..];
-        for (at, slots) in self.tiles.runs(0) {
-            // Free cells have a depth of 0, or have been taken.
-            for (slot, &depth) in slots.zip(flood.depths(at)).filter(|(_, depth)| **depth > 0) {
-                let settled = &mut nodes[slot * self.words + SETTLED];
-                *settled = (limit.saturating_sub(depth) + 1).min(*settled);
             }
         }
         Ok(())

@@ -216,6 +216,11 @@ impl Queue {
         true
     }
 
+    /// Drops the labels of the open bucket that do not pass.
+    pub fn sift(&mut self, passes: impl Fn(&Label) -> bool) {
+        self.open.retain(passes);
+    }
+
     fn bring_near(&mut self) {
         let label = self.far.pop().expect("it was just seen");
         self.push(label);

@@ -130,6 +130,34 @@ fn wide_gaps_match_a_plain_label_search() {
 }
 
 #[test]
+fn binding_wide_limits_with_costs_or_walls_match_the_field() {
+    for_seeds(60, |rng| {
+        let (rows, cols) = (rng.usize(8..50), rng.usize(140..200));
+        let walls = [0.0, 0.05, 0.25][rng.usize(..3)];
+        let obstacles = 1.0 - 4.0 / (rows as f64 * (20.0 + 100.0 * rng.f64()));
+        let mut case = Case {
+            grid: noise(rng, rows, cols, obstacles, walls),
+            ..Case::shaped(rng, rows, cols)
+        };
+        let [starts, goals] = [0, cols as u32 - 4].map(|left| {
+            let ends: Vec<_> = (0..rng.usize(1..3))
+                .map(|_| Pos::new(rng.u32(..rows as u32), left + rng.u32(..4)))
+                .collect();
+            ends.iter().for_each(|&at| case.grid.set(at, Cell::ALL[rng.usize(..2)]).unwrap());
+            ends
+        });
+        let least = case.planner().least_k(&starts, &goals).unwrap().unwrap_or(0).max(16);
+        let case = case.with_k(least as f64 + [0.0, rng.f64() * 9.0][rng.usize(..2)]);
+        let mut planner = case.planner();
+        let field = planner.field(&starts).unwrap();
+        let best = goals.iter().map(|&at| field[case.index(at)]).reduce(f64::min);
+        let route = planner.route_among(&starts, &goals).unwrap();
+        assert_cost(route.as_ref().map(|route| route.cost), best, &case);
+        route.inspect(|route| assert_valid(&case, route, &starts, &goals));
+    });
+}
+
+#[test]
 fn a_route_is_the_same_on_any_threads_and_vectors() {
     for_seeds(3, |rng| {
         let case = Case { grid: noise(rng, 700, 700, 0.7, 0.0), ..Case::shaped(rng, 700, 700) };

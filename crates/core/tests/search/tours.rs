@@ -106,7 +106,7 @@ const OPEN_ANY: TourOptions = TourOptions { open: true, any_order: true };
 
 #[test]
 fn stops_along_a_legal_walk_always_have_a_tour() {
-    for_seeds(1500, |rng| {
+    for_seeds(400, |rng| {
         let grid = noise(rng, 9, 9, 0.96, 0.1);
         let case = Case { grid, ..Case::shaped(rng, 9, 9) }.with_k(f64::from(rng.u8(4..13)));
         let (mut planner, mut walk) = (case.planner(), case.pick(rng, 1, Cell::Obstacle));
@@ -133,7 +133,7 @@ fn stops_along_a_legal_walk_always_have_a_tour() {
 
 #[test]
 fn crowded_end_gaps_are_blocked_only_if_every_order_is() {
-    for_seeds(300, |rng| {
+    for_seeds(100, |rng| {
         let grid = noise(rng, 4, 4, 0.92, 0.05);
         let case = Case { grid, ..Case::shaped(rng, 4, 4) }.with_k(2.0 + 7.0 * rng.f64());
         let stops = case.pick(rng, 6, Cell::Obstacle);

@@ -7,7 +7,7 @@
 use std::cell::Cell;
 use std::hint::select_unpredictable;
 
-use super::Search;
+use super::{Search, Sieve};
 use crate::search::Setting;
 use crate::search::guide::half_costs;
 use crate::search::queue::{Label, Queue};
@@ -31,7 +31,7 @@ const SHORT_GAP: u64 = 16 * gap::STRAIGHT;
 /// How many labels are extended together.
 const BATCH: usize = 64;
 /// How many labels before its turn a label's neighbours are fetched into the cache.
-const AHEAD: usize = 8;
+pub(super) const AHEAD: usize = 8;
 
 /// Why the inner loop returned.
 pub(super) enum Stop {
@@ -67,8 +67,7 @@ pub(super) fn clear(
     [clear::<1>, clear::<2>, clear::<3>, clear::<4>][words - 1](setting, tiles, nodes, first);
 }
 
-/// A node's least cost if one of its labels has been taken, or else infinity. After
-/// [`Search::drop_stranded`] that holds for free cells only.
+/// A node's least cost if one of its labels has been taken, or else infinity.
 #[inline]
 pub(super) fn settled_cost(node: &[u64]) -> f64 {
     let taken = node.get(SETTLED).map_or(node[COST] >= SIGN, |&settled| settled != u64::MAX);
@@ -77,12 +76,28 @@ pub(super) fn settled_cost(node: &[u64]) -> f64 {
 
 /// Whether no other label of its cell is known to be as good as `label`.
 #[inline(always)]
-fn is_useful(node: &[u64], label: &Label) -> bool {
+pub(super) fn is_useful(node: &[u64], label: &Label) -> bool {
     if node.len() <= SETTLED {
         return node[COST] == label.cost.to_bits();
     }
     let dearer = label.cost.to_bits() > node[COST];
     (label.gap < node[SETTLED]) & (label.gap + u64::from(dearer) <= node[GAP])
+}
+
+/// Fetches into the cache the `each` items of `slot` and its neighbours, in tiles of this `width`.
+#[inline(always)]
+pub(super) fn prefetch<T>(items: &[T], each: usize, slot: usize, width: usize) {
+    #[cfg(target_arch = "x86_64")]
+    for row in [slot.wrapping_sub(width), slot, slot + width] {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        let first =
+            items.as_ptr().wrapping_add(row.wrapping_sub(1).wrapping_mul(each)).cast::<i8>();
+        for offset in [0, 3 * each * size_of::<T>() - 1] {
+            // SAFETY: a prefetch is only a hint, whatever the address, and x86-64 has SSE.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(first.wrapping_add(offset)) };
+        }
+    }
+    let _ = (items, each, slot, width);
 }
 
 /// A label that has been taken.
@@ -129,20 +144,6 @@ impl<const W: usize, const FIRST: usize> Nodes<'_, W, FIRST> {
     #[inline(always)]
     fn weight(node: &[u64; W]) -> f64 {
         if W.is_multiple_of(2) { f64::from_bits(node[W - 1]) } else { 1.0 }
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, slot: usize, width: usize) {
-        #[cfg(target_arch = "x86_64")]
-        for row in [slot.wrapping_sub(width), slot, slot + width] {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            let first = self.nodes.as_ptr().wrapping_add(row).wrapping_sub(1).cast::<i8>();
-            for offset in [0, 24 * W - 1] {
-                // SAFETY: a prefetch is only a hint, whatever the address, and x86-64 has SSE.
-                unsafe { _mm_prefetch::<_MM_HINT_T0>(first.wrapping_add(offset)) };
-            }
-        }
-        let _ = (slot, width);
     }
 
     #[inline(always)]
@@ -235,7 +236,12 @@ impl<const W: usize, const FIRST: usize> Nodes<'_, W, FIRST> {
 
 impl Search {
     /// Extends up to `count` labels.
-    pub(super) fn extend(&mut self, setting: &Setting, count: usize) -> Stop {
+    pub(super) fn extend(
+        &mut self,
+        setting: &Setting,
+        sieve: Option<&Sieve>,
+        count: usize,
+    ) -> Stop {
         let four = [
             Self::extend_as::<1, 4>,
             Self::extend_as::<2, 4>,
@@ -249,12 +255,13 @@ impl Search {
             Self::extend_as::<4, 0>,
         ];
         let kinds = if setting.rule.moves == Moves::Four { four } else { eight };
-        kinds[self.words - 1](self, setting, count)
+        kinds[self.words - 1](self, setting, sieve, count)
     }
 
     fn extend_as<const W: usize, const FIRST: usize>(
         &mut self,
         setting: &Setting,
+        sieve: Option<&Sieve>,
         count: usize,
     ) -> Stop {
         let Self { tiles, queue, guides: [guide, _], traces, .. } = self;
@@ -287,7 +294,10 @@ impl Search {
                 while let Some(label) = open.last().filter(|_| taken < most) {
                     let (slot, around) = (label.slot as usize, tiles.surroundings(label.slot));
                     if let Some(soon) = open.get(open.len().wrapping_sub(AHEAD)) {
-                        nodes.prefetch(soon.slot as usize, width);
+                        prefetch(nodes.nodes, 1, soon.slot as usize, width);
+                        if !bounds.is_empty() {
+                            prefetch(bounds, 1, soon.slot as usize, width);
+                        }
                     }
                     if !is_useful(&nodes.nodes[slot], label) {
                         // A duplicate.
@@ -330,6 +340,9 @@ impl Search {
             }
             let Some(label) = queue.pop() else {
                 if queue.advance(|label| is_useful(&nodes.nodes[label.slot as usize], label)) {
+                    if let Some(sieve) = sieve {
+                        queue.sift(|label| sieve.passes(tiles.pos(label.slot), label));
+                    }
                     continue;
                 }
                 break Stop::Exhausted;

@@ -139,7 +139,7 @@ impl Shores {
         }
         search.prepare(&on_foot, None)?;
         loop {
-            match search.run(&on_foot, None)? {
+            match search.run(&on_foot)? {
                 Event::Exhausted => return Ok(false),
                 Event::Arrived(end) if is_last(end) => return Ok(true),
                 Event::Arrived(shore) => self.leap_from(shore, search, setting, ruler),

@@ -1,7 +1,7 @@
 //! One route by searching in bulk, from the starts or from both ends.
 
-use super::{Aim, Event, Search, Seed, unit};
-use crate::search::{Flood, Setting};
+use super::{Aim, Event, Search, Seed, Sieve, unit};
+use crate::search::Setting;
 use crate::{Pos, Result, in_parallel};
 
 /// A route that is wanted.
@@ -13,7 +13,7 @@ pub(crate) struct Sweep<'a> {
 
 /// The best route that has reached a goal.
 #[derive(Default)]
-struct Arrival(Option<(f64, Vec<Pos>)>);
+pub(super) struct Arrival(pub Option<(f64, Vec<Pos>)>);
 
 impl Arrival {
     fn cost(&self) -> f64 {
@@ -26,8 +26,9 @@ impl Arrival {
         search: &mut Search,
         setting: &Setting,
         relaxed: Option<&Search>,
+        sieve: Option<&Sieve>,
     ) -> Result<f64> {
-        match search.run(setting, relaxed)? {
+        match search.run_with(setting, relaxed, sieve)? {
             Event::Exhausted => return Ok(f64::INFINITY),
             Event::Arrived(end) if end.cost < self.cost() => {
                 self.0 = Some((end.cost, search.trace().0))
@@ -39,28 +40,31 @@ impl Arrival {
 }
 
 impl Sweep<'_> {
-    /// Searches from the starts. Given a `flood`, it drops stranded labels whenever they have had
-    /// time to pile up.
+    /// Searches from the starts, steered by a `relaxed` search back from the goals if there is one.
     pub fn one_way(
         &self,
         search: &mut Search,
         relaxed: Option<&Search>,
-        mut flood: Option<&mut Flood>,
     ) -> Result<Option<Vec<Pos>>> {
+        Ok(self.best(search, relaxed, None)?.0.map(|best| best.1))
+    }
+
+    pub(super) fn best(
+        &self,
+        search: &mut Search,
+        relaxed: Option<&Search>,
+        sieve: Option<&Sieve>,
+    ) -> Result<Arrival> {
         let Self { setting, starts, goals } = *self;
         search.start(setting, &Seed::starts(starts), Aim::Sweep(goals, &[]), relaxed)?;
-        let (mut best, mut crowded) = (Arrival::default(), setting.cells());
-        while best.pursue(search, setting, relaxed)? < best.cost() {
+        let mut best = Arrival::default();
+        while best.pursue(search, setting, relaxed, sieve)? < best.cost() {
             // The first label to be taken at a cell is its cheapest.
             if goals.len() == 1 && best.0.is_some() {
                 break;
             }
-            if let Some(flood) = flood.as_deref_mut().filter(|_| search.work > crowded) {
-                search.drop_stranded(setting, goals, flood)?;
-                crowded = search.work + (search.work / 4).max(2 * setting.cells());
-            }
         }
-        Ok(best.0.map(|best| best.1))
+        Ok(best)
     }
 
     /// The most that a route can cost from one free cell or end to the next.
@@ -107,7 +111,7 @@ impl Sweep<'_> {
                 each(threads, searches.iter_mut().zip(&mut arrivals), |(search, arrival)| {
                     let until = search.work + round;
                     loop {
-                        let floor = arrival.pursue(search, setting, None)?;
+                        let floor = arrival.pursue(search, setting, None, None)?;
                         if search.work > until || floor == f64::INFINITY {
                             return Ok(floor);
                         }
