@@ -84,6 +84,11 @@ impl Planner {
 
 /// Measures a route that a search has found.
 pub(super) fn measure_legal(setting: &Setting, cells: Vec<Pos>) -> Route {
+    // Here a route has nothing to measure, and in a maze it has millions of cells.
+    if setting.rule.moves == Moves::Four && setting.rule.k() < 1.0 && setting.costs.is_none() {
+        let length = (cells.len() - 1) as f64;
+        return Route { cells, length, cost: length, gaps: Vec::new() };
+    }
     let route = measure(setting, &cells).expect("the searches find only legal routes");
     Route { cells, ..route }
 }

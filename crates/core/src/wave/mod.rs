@@ -184,11 +184,10 @@ impl Wave {
         ends: [&[Pos]; 2],
         meeting: Meeting,
     ) -> Result<Vec<Pos>> {
-        let (mut cells, count) = (Vec::new(), meeting.length() as usize + 1);
-        cells
-            .try_reserve_exact(count)
-            .map_err(|_| Error::OutOfMemory { bytes: count * size_of::<Pos>() })?;
-        cells.resize(count, meeting.at);
+        let count = meeting.length() as usize + 1;
+        let mut cells = bytemuck::try_zeroed_vec(count)
+            .map_err(|()| Error::OutOfMemory { bytes: count * size_of::<Pos>() })?;
+        cells[meeting.times[0] as usize] = meeting.at;
         let (before, after) = cells.split_at_mut(meeting.times[0] as usize);
         let two_threads = job.threads > 1 && self.fronts[0].work > 4 * WORK_FOR_A_THREAD;
         let [out, back] = &mut self.fronts;
