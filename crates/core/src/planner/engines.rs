@@ -238,12 +238,6 @@ impl Engines {
     pub fn flood(&mut self) -> &mut Flood {
         &mut self.floods[0]
     }
-
-    /// A flood that knows how far each obstacle is from a free cell, up to `most`.
-    pub fn depths(&mut self, setting: &Setting, most: u64) -> Result<&Flood> {
-        self.floods[0].measure_depths(setting, most)?;
-        Ok(&self.floods[0])
-    }
 }
 
 /// Whether the limit is so wide that it is worth trying without.

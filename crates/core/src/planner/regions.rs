@@ -8,7 +8,7 @@
 use std::cmp::Reverse;
 
 use crate::search::{Flood, Setting, UNREACHED};
-use crate::{Cell, Moves, Pages, Planner, Pos, Result, gap};
+use crate::{Cell, Grid, Moves, Pages, Planner, Pos, Result, gap, in_parallel};
 
 /// The free cells, grouped by which can reach each other.
 #[derive(Debug)]
@@ -35,15 +35,13 @@ impl Planner {
         let setting = &self.setting;
         let (rows, cols) = (setting.grid.rows(), setting.grid.cols());
         setting.progress.start(rows as u64);
-        let limit = gap::limit(setting.rule);
-        let depths =
-            setting.counts_gaps().then(|| self.engines.depths(setting, limit / 2)).transpose()?;
-
+        let mut depths = setting.counts_gaps().then(|| Depths::new(setting));
         let mut labels = Pages::zeroed(rows * cols)?;
         let (mut above, mut line, mut runs) = (Line::new(cols), Line::new(cols), Runs::new());
         let mut links = vec![0; cols];
         for row in 0..rows {
             setting.progress.advance(1)?;
+            let depths = depths.as_mut().map(|depths| depths.around(setting, row)).transpose()?;
             fearless_simd::dispatch!(setting.level.simd(), _simd => {
                 line.read(setting, depths, row);
                 line.link(setting, &above, &mut links);
@@ -66,6 +64,44 @@ impl Planner {
     }
 }
 
+/// The depths up to k / 2, which is all that a link can use. They depend on nearby rows alone, so
+/// they are measured a band at a time on each thread, in memory that is used again.
+struct Depths {
+    /// The rows of a band, and those that it needs to see above and below.
+    height: usize,
+    margin: usize,
+    floods: Vec<Flood>,
+}
+
+impl Depths {
+    fn new(setting: &Setting) -> Self {
+        let (rows, cols) = (setting.grid.rows(), setting.grid.cols());
+        let margin = (setting.rule.k() / 2.0).min(rows as f64) as usize + 2;
+        let height = (8 * margin).max((1 << 17) / cols);
+        let floods = (0..setting.threads().min(rows.div_ceil(height))).map(|_| Flood::default());
+        Self { height, margin, floods: floods.collect() }
+    }
+
+    /// The flood that has `row`, and the row at which it begins. Rows must be asked for in order.
+    fn around(&mut self, setting: &Setting, row: usize) -> Result<(&Flood, usize)> {
+        let (height, margin, count, grid) =
+            (self.height, self.margin, self.floods.len(), &setting.grid);
+        if row.is_multiple_of(height * count) {
+            let bands = (row..grid.rows()).step_by(height).zip(&mut self.floods);
+            let measured = in_parallel(bands, |(first, flood)| {
+                let rows = first.saturating_sub(margin)..grid.rows().min(first + height + margin);
+                let mut codes = vec![0; rows.len() * grid.cols()];
+                grid.read_codes(rows.start * grid.cols(), &mut codes);
+                let grid = Grid::from_codes(rows.len(), grid.cols(), &codes)?;
+                let band = Setting { grid, costs: None, ..setting.clone() };
+                flood.measure_depths(&band, gap::limit(setting.rule) / 2)
+            });
+            measured.into_iter().collect::<Result<()>>()?;
+        }
+        Ok((&self.floods[row / height % count], (row - row % height).saturating_sub(margin)))
+    }
+}
+
 /// One row of the map, with a wall added at each end.
 struct Line {
     codes: Vec<u8>,
@@ -82,10 +118,10 @@ impl Line {
     }
 
     #[inline(always)]
-    fn read(&mut self, setting: &Setting, flood: Option<&Flood>, row: usize) {
+    fn read(&mut self, setting: &Setting, flood: Option<(&Flood, usize)>, row: usize) {
         let (cols, closed) = (setting.grid.cols(), setting.closed() as u8);
         setting.grid.read_codes(row * cols, &mut self.codes[1..=cols]);
-        let Some(flood) = flood else {
+        let Some((flood, top)) = flood else {
             for (depth, &code) in self.depths.iter_mut().zip(&self.codes) {
                 *depth = if code < closed { 0 } else { UNREACHED };
             }
@@ -93,7 +129,7 @@ impl Line {
         };
         let mut col = 0;
         while col < cols {
-            let depths = flood.depths(Pos::new(row as u32, col as u32));
+            let depths = flood.depths(Pos::new((row - top) as u32, col as u32));
             let count = depths.len().min(cols - col);
             self.depths[1 + col..][..count].copy_from_slice(&depths[..count]);
             col += count;

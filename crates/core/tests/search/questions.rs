@@ -84,3 +84,19 @@ fn regions_match_a_search_from_each_patch() {
     let field = |case: &Case, at| case.planner().field(&[at]).unwrap().to_vec();
     for_seeds(60, |rng| compare(Case::any(rng, 100), &field));
 }
+
+/// Depths are measured in bands of rows, whose seams lie elsewhere once the map is turned.
+#[test]
+fn regions_are_the_same_across_bands() {
+    for_seeds(6, |rng| {
+        let (k, obstacles) = [(1.0, 0.75), (2.5, 0.92), (5.0, 0.975)][rng.usize(..3)];
+        let wide = crate::maps::noise(rng, 120, 5000, obstacles, 0.05);
+        let tall = patrol_core::Grid::from_fn(5000, 120, |at| wide.get((at.col, at.row)).unwrap())
+            .unwrap();
+        let rule =
+            patrol_core::Rule::new(k).unwrap().with_moves(crate::maps::MOVES[rng.usize(..3)]);
+        let sizes =
+            [wide, tall].map(|grid| Case::new(grid, rule).planner().regions().unwrap().sizes);
+        assert!(sizes[0].len() > 10 && sizes[0] == sizes[1]);
+    });
+}
