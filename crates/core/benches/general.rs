@@ -100,7 +100,7 @@ impl Case<'_> {
 /// The answer, and the best milliseconds of up to five runs.
 fn time<T>(mut work: impl FnMut() -> T) -> (T, f64) {
     let (all, mut runs) = (Instant::now(), Vec::new());
-    while runs.len() < 5 && all.elapsed().as_secs_f64() < 0.4 {
+    while runs.len() < 5 && all.elapsed().as_secs_f64() < 1.0 {
         let clock = Instant::now();
         runs.push((work(), clock.elapsed().as_secs_f64() * 1e3));
     }
@@ -115,7 +115,7 @@ fn is_wanted(title: &str) -> bool {
 
 /// Routes with costs whose wide limit binds. They have too many states for the peer.
 fn wide_limits(rng: &mut Rng, side: usize, costs: &[f64]) {
-    for k in [30, 100, 300] {
+    for k in [40, 100, 300] {
         let map = &Map::islands(rng, side, k / 6 + 3, k * k * 7 / 10);
         let title = format!("wide limit, discs, Eight, k = {k}, costs");
         if is_wanted(&title) {

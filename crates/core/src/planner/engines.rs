@@ -11,9 +11,10 @@ use crate::{Cell, Moves, Pages, Pos, Result};
 
 /// From this k on, a cell can have so many labels that it pays to try without the limit first.
 const WIDE: f64 = 4.0;
-/// From this k on, it can have so many that leaps replace them, or a search without the limit
-/// is run to guide them.
+/// From this k on, it can have so many that leaps replace them, or a looser search sifts them.
 const VERY_WIDE: f64 = 16.0;
+/// Below this k, two plain searches on two threads are still quicker than sifting.
+const WIDEST_BOTH_WAYS: f64 = 32.0;
 
 /// The searches, each with its working memory.
 #[derive(Default)]
@@ -73,7 +74,7 @@ impl Engines {
             }
         }
         let sweep = Sweep { setting, starts, goals };
-        if !very_wide && sweep.suits_both_ways() {
+        if (!very_wide || setting.rule.k() < WIDEST_BOTH_WAYS) && sweep.suits_both_ways() {
             return sweep.both_ways(&mut self.searches);
         }
         if !self.connected(setting, starts, goals)? {

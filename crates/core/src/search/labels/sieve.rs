@@ -53,7 +53,7 @@ impl Sieve {
             newest: Pages::zeroed(setting.cells())?,
             rests: vec![Rest::default()],
             reach: gap::limit(setting.rule) + 2 * gap::halves(setting.rule.moves)[1],
-            block_bits: ((setting.rule.k() / 16.0) as u32).max(2).ilog2(),
+            block_bits: ((setting.rule.k() / 16.0) as u32).max(4).ilog2(),
             least: f64::INFINITY,
             ceiling: 0.0,
             refused: Cell::new(f64::INFINITY),

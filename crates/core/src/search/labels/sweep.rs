@@ -87,7 +87,7 @@ impl Sweep<'_> {
     /// up to more than that plus what a stride can add to a key, both have taken one of its free
     /// cells, or the search from the starts has taken all of it.
     pub fn both_ways(&self, searches: &mut [Search; 2]) -> Result<Option<Vec<Pos>>> {
-        const WORTH_A_THREAD: usize = 1 << 14;
+        const WORTH_A_THREAD: usize = 1 << 11;
         let Self { setting, starts, goals } = *self;
         let [out, back] = searches;
         out.start(setting, &Seed::starts(starts), Aim::Sweep(goals, starts), None)?;
