@@ -30,6 +30,16 @@ fn compare(rng: &mut Rng, case: &Case, planner: &mut Planner) {
     }
 }
 
+/// For maps too large for the oracle: a field is found by another search than a route.
+fn assert_route_matches_field(case: &Case, starts: &[Pos], goals: &[Pos]) {
+    let mut planner = case.planner();
+    let field = planner.field(starts).unwrap();
+    let best = goals.iter().map(|&at| field[case.index(at)]).reduce(f64::min);
+    let route = planner.route_among(starts, goals).unwrap();
+    assert_cost(route.as_ref().map(|route| route.cost), best, case);
+    route.inspect(|route| assert_valid(case, route, starts, goals));
+}
+
 #[test]
 fn small_maps_match_the_oracle() {
     for_seeds(3000, |rng| {
@@ -95,12 +105,7 @@ fn long_routes_match_their_field() {
             ends
         };
         let (starts, goals) = (ends(0), ends(cols as u32 - 40));
-        let mut planner = case.planner();
-        let field = planner.field(&starts).unwrap();
-        let best = goals.iter().map(|&at| field[case.index(at)]).reduce(f64::min);
-        let route = planner.route_among(&starts, &goals).unwrap();
-        assert_cost(route.as_ref().map(|route| route.cost), best, &case);
-        route.inspect(|route| assert_valid(&case, route, &starts, &goals));
+        assert_route_matches_field(&case, &starts, &goals);
     });
 }
 
@@ -148,12 +153,7 @@ fn binding_wide_limits_with_costs_or_walls_match_the_field() {
         });
         let least = case.planner().least_k(&starts, &goals).unwrap().unwrap_or(0).max(16);
         let case = case.with_k(least as f64 + [0.0, rng.f64() * 9.0][rng.usize(..2)]);
-        let mut planner = case.planner();
-        let field = planner.field(&starts).unwrap();
-        let best = goals.iter().map(|&at| field[case.index(at)]).reduce(f64::min);
-        let route = planner.route_among(&starts, &goals).unwrap();
-        assert_cost(route.as_ref().map(|route| route.cost), best, &case);
-        route.inspect(|route| assert_valid(&case, route, &starts, &goals));
+        assert_route_matches_field(&case, &starts, &goals);
     });
 }
 
