@@ -3,6 +3,7 @@
 mod bits;
 mod corners;
 mod costs;
+mod dive;
 mod error;
 mod gap;
 mod grid;

@@ -65,9 +65,15 @@ pub struct Grid {
 pub(crate) struct Bits<'a>(&'a [[u64; 2]]);
 
 impl Bits<'_> {
+    /// Whether a cell is blocked, and whether it is a wall.
+    #[inline(always)]
+    pub fn flags(self, index: usize) -> [bool; 2] {
+        self.0[index / 64].map(|word| word >> (index % 64) & 1 == 1)
+    }
+
     #[inline(always)]
     pub fn cell(self, index: usize) -> Cell {
-        let [blocked, wall] = self.0[index / 64].map(|word| word >> (index % 64) & 1);
+        let [blocked, wall] = self.flags(index).map(u8::from);
         match blocked + wall {
             0 => Cell::Free,
             1 => Cell::Obstacle,

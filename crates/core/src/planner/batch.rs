@@ -9,11 +9,11 @@ use std::time::Instant;
 
 use crate::prepared::{Prepared, Scratch};
 use crate::search::Setting;
-use crate::{Error, Grid, Planner, Pos, Result, Rule};
+use crate::{Error, Grid, Moves, Planner, Pos, Result, Rule};
 
 /// Queries that a batch times before it commits the rest.
 const SAMPLES: usize = 24;
-/// No plain search is much faster than this, in seconds for each cell between its ends.
+/// No search with diagonals is much faster than this, in seconds for each cell between its ends.
 const LEAST_PACE: f64 = 20e-9;
 
 /// What the queries have cost, and what has been bought for them.
@@ -110,7 +110,7 @@ impl Planner {
         if Prepared::least_price(&self.setting).is_none() {
             return Ok(());
         }
-        if self.engines.ledger.prepared.is_none() {
+        if self.engines.ledger.prepared.is_none() && self.rule().moves != Moves::Four {
             let cells: f64 = queries.iter().map(|&(from, to)| f64::from(from.manhattan(to))).sum();
             self.engines.ledger.invest(&self.setting, cells * LEAST_PACE)?;
         }

@@ -57,3 +57,35 @@ pub fn crossings(
         }
     }
 }
+
+/// The same on a map without walls, for any k. There the shortest ways fill the rectangle between
+/// two cells, which must hold no third free cell. `free` has those, and the margin.
+#[inline(always)]
+pub fn crossings_without_walls(
+    closed: &Plane,
+    free: &Plane,
+    from: Point,
+    k: u32,
+    mut found: impl FnMut(Point, u32),
+) {
+    let most = k.min(1 << 30) as i32 + 1;
+    for right in [true, false] {
+        let (mut at, mut reach) = (from, most);
+        for down in 0..=most {
+            // Each row is searched only as far as the rows above were clear.
+            reach = reach.min(most - down);
+            let across = if down > 0 && free.get(at) { 0 } else { free.scan(at, right, reach) };
+            if across <= reach {
+                let to = [at[0], at[1] + if right { across } else { -across }];
+                if down + across > 1 && to > from && (right || across > 0) && !closed.get(to) {
+                    found(to, (down + across) as u32);
+                }
+                reach = across - 1;
+            }
+            if reach < i32::from(!right) {
+                break;
+            }
+            at[0] += 1;
+        }
+    }
+}

@@ -25,7 +25,7 @@ use self::sight::Sight;
 use crate::search::Setting;
 use crate::{Error, Moves, Pages, Result, in_parallel};
 
-/// The cells that a gap can reach must fit in a window of one word a row.
+/// With walls or diagonals, the cells that a gap can reach must fit in a window of one word a row.
 const K_BELOW: f64 = 30.0;
 /// Past this many free cells beside closed ones, or this many edges, the graph is not small.
 const MOST_SHORE: usize = 1 << 23;
@@ -46,8 +46,14 @@ fn plan(setting: &Setting) -> Option<(usize, f64)> {
         _ if setting.costs.is_some() => None,
         ..1.0 => Some((0, 0.0)),
         k @ ..K_BELOW => Some((0, k)),
-        k => (k >= 2.0 * setting.cells() as f64).then_some((1, 0.0)),
+        k if k >= 2.0 * setting.cells() as f64 => Some((1, 0.0)),
+        k => (setting.rule.moves == Moves::Four).then_some((0, k)),
     }
+}
+
+/// Four moves and no walls.
+fn is_plain(setting: &Setting) -> bool {
+    setting.rule.moves == Moves::Four && setting.grid.counts().wall == 0
 }
 
 /// The open cells that have one of `beside` next to them, on a diagonal too if the rule has those.
@@ -68,8 +74,15 @@ fn needed_ways(setting: &Setting, closed: &Plane, k: f64) -> Result<Vec<Vec<(Poi
     let walls = Plane::of(&setting.grid, 1)?;
     let passable = |at| closed.window(at) & if cut_corners { u64::MAX } else { !walls.window(at) };
     let shore: Vec<_> = shore(setting, closed, passable)?.ones().collect();
+    let free = is_plain(setting)
+        .then(|| closed.map(u64::MAX, |at| !closed.window(at) | walls.window(at)))
+        .transpose()?;
     gather(setting, &shore, |points, ways| {
-        if moves == Moves::Four {
+        if let Some(free) = &free {
+            dispatch!(level, _simd => for &from in points {
+                crossings::crossings_without_walls(closed, free, from, k as u32, |to, weight| ways.push((from, to, weight)));
+            });
+        } else if moves == Moves::Four {
             dispatch!(level, _simd => for &from in points {
                 crossings::crossings(closed, &walls, from, k as u32, |to, weight| ways.push((from, to, weight)));
             });
@@ -102,7 +115,13 @@ impl Prepared {
             .map(|word| word.count_ones() as usize)
             .sum();
         let each = 100e-9
-            + 3e-9 * if setting.rule.moves == Moves::Four { k * k } else { k * (k + 4.0).powi(2) };
+            + 3e-9
+                * match setting.rule.moves {
+                    _ if is_plain(setting) => 8.0 * k.min(100.0),
+                    _ if k >= K_BELOW => return Ok(f64::INFINITY),
+                    Moves::Four => k * k,
+                    Moves::Eight | Moves::King => k * (k + 4.0).powi(2),
+                };
         Ok(if shore > MOST_SHORE { f64::INFINITY } else { least + each * shore as f64 })
     }
 

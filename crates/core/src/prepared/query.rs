@@ -6,12 +6,14 @@ use super::Prepared;
 use super::graph::{GraphSearch, Link};
 use super::metric::FAR;
 use super::plane::{Point, point};
-use crate::Pos;
+use crate::dive::Dive;
 use crate::search::Setting;
+use crate::{Moves, Pos};
 
 /// One thread's working memory.
 #[derive(Default)]
 pub struct Scratch {
+    dive: Dive,
     search: GraphSearch,
     seen: Vec<Point>,
     ends: [Vec<Link>; 2],
@@ -29,6 +31,10 @@ impl Prepared {
         from: Pos,
         to: Pos,
     ) -> Option<f64> {
+        let (grid, rule) = (&setting.grid, setting.rule);
+        if rule.moves == Moves::Four && scratch.dive.reaches(grid, rule.k() as u32, from, to, 1) {
+            return Some(from.manhattan(to).into());
+        }
         let (from, to) = (point(from), point(to));
         if !self.sight.is_open(from) || !self.sight.is_open(to) {
             return None;
@@ -41,7 +47,7 @@ impl Prepared {
 
     #[inline(always)]
     fn weight<S: Simd>(&self, simd: S, scratch: &mut Scratch, from: Point, to: Point) -> u32 {
-        let Scratch { search, seen, ends, exits } = scratch;
+        let Scratch { search, seen, ends, exits, .. } = scratch;
         if self.sight.is_clear(from, to) {
             return self.metric.between(from, to);
         }

@@ -1,8 +1,8 @@
 //! The vector kernel: breadth-first waves for four moves at unit cost.
 //!
-//! This file decides which searches to run. A search first keeps to a corridor around the straight
-//! line, which is cheap and often yields a route that nothing could beat. Otherwise that route
-//! bounds the full search.
+//! This file decides which searches to run. After a [`Dive`], a search keeps to a corridor around
+//! the straight line, which is cheap and often yields a route that nothing could beat. Otherwise
+//! that route bounds the full search.
 
 mod agenda;
 mod field;
@@ -23,6 +23,7 @@ use self::front::Front;
 use self::meet::{Meeting, WORK_FOR_A_THREAD, meet};
 use self::scope::{Area, Corridor, Cover, Scope};
 use self::tile::Lane;
+use crate::dive::Dive;
 use crate::{Cell, Error, Grid, Pos, Progress, Result, VectorLevel, in_parallel};
 
 /// The map, the limit and the means of a search. No start or goal is a wall or off the grid.
@@ -78,6 +79,7 @@ struct Best {
 pub struct Wave {
     fronts: [Front; 2],
     cover: Cover,
+    dive: Dive,
 }
 
 impl Wave {
@@ -113,6 +115,14 @@ impl Wave {
     }
 
     fn search(&mut self, job: &Job<'_>, starts: &[Pos], goals: &[Pos], want: Want) -> Result<Best> {
+        job.progress.check()?;
+        // Even a patient dive costs less than the narrowest corridor.
+        if let (&[from], &[to]) = (starts, goals)
+            && self.dive.reaches(job.grid, job.k, from, to, 8)
+        {
+            let cells = if want == Want::Route { self.dive.cells(job.grid) } else { Vec::new() };
+            return Ok(Best { length: Some(from.manhattan(to).into()), cells });
+        }
         let mut least = 0;
         // Wide lanes are slower, and a large k is often no limit at all.
         if job.fuel() > u8::MAX_K {
