@@ -70,7 +70,7 @@ impl Dive {
                     (here, steps) =
                         (Step { index: here.index.wrapping_add(stride), fuel: full }, steps + 1);
                 }
-                left = select(sideways, [left[0], left[1] - steps], [left[0] - steps, left[1]]);
+                left = [left[0] - select(sideways, 0, steps), left[1] - select(sideways, steps, 0)];
                 continue;
             }
             (deepest, retreats) = (deepest.max(way.len()), retreats + 1);
