@@ -40,6 +40,7 @@ pub fn flood<L: Lane>(
     merge: bool,
 ) -> Result<()> {
     front.reset::<L>(job)?;
+    front.bearings.set(starts, &[]);
     let cols = job.grid.cols();
     let mut times = Pages::zeroed((Layout::new::<L>(job.grid).tiles + 2) * L::PER_TILE)?;
     for &at in starts {

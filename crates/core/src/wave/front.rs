@@ -5,7 +5,7 @@ use fearless_simd::{Simd, dispatch};
 use super::Job;
 use super::agenda::Agenda;
 use super::layout::{self, Layout, neighbours};
-use super::scope::{Cover, Scope};
+use super::scope::{Bearings, Scope};
 use super::store::{Shelves, Store};
 use super::tile::{self, Around, Clock, FREE, Lane, OBSTACLE};
 use super::trickle::Trickle;
@@ -43,8 +43,7 @@ pub struct Front {
     pub colour: usize,
     /// Tiles stepped so far, or as much in cells: a measure that is the same on every machine.
     pub work: u64,
-    /// Where the wave is bound.
-    pub target: Cover,
+    pub bearings: Bearings,
     /// The tiles that the opposite wave must be compared with: those opened since the last look,
     /// and those stepped since then that both have open.
     pub news: Vec<u32>,
@@ -91,8 +90,9 @@ impl Front {
         let mut shelves = self.store.shelves();
         let tile = shelves.layout.find::<L>(at).0;
         if shelves.opened(tile).is_none() {
-            let (slot, corner) = (shelves.claim(tile) as usize, shelves.layout.area::<L>(tile).min);
-            dispatch!(job.level.simd(), simd => shelves.open::<_, L>(simd, job, slot, corner));
+            let (slot, area) = (shelves.claim(tile) as usize, shelves.layout.area::<L>(tile));
+            self.bearings.enter(area);
+            dispatch!(job.level.simd(), simd => shelves.open::<_, L>(simd, job, slot, area.min));
             self.news.push(tile as u32);
         }
         shelves
@@ -116,8 +116,14 @@ impl Front {
             undo.begin(self.time, agenda, store.shelves().flags);
         }
         let (clock, undo) = (self.clock, span.on_trial.then_some(undo));
-        let mut turn =
-            Turn { job, scope, full: clock.full, target: &self.target, news: &mut self.news, undo };
+        let mut turn = Turn {
+            job,
+            scope,
+            full: clock.full,
+            bearings: &mut self.bearings,
+            news: &mut self.news,
+            undo,
+        };
         let mut pace = Pace {
             clock,
             time: self.time,

@@ -47,7 +47,7 @@ pub fn meet<L: Lane>(
     let on_obstacle = |at: &&Pos| job.grid.get(**at) == Some(Cell::Obstacle);
     for (front, [seeds, target]) in fronts.iter_mut().zip([[starts, goals], [goals, starts]]) {
         front.reset::<L>(job)?;
-        front.target.set(target);
+        front.bearings.set(seeds, target);
         // A start never counts, and a best route never comes back to one.
         starts.iter().filter(on_obstacle).for_each(|&at| front.clear::<L>(job, at));
         seeds.iter().for_each(|&at| front.seed::<L>(job, at));
@@ -82,6 +82,8 @@ pub fn meet<L: Lane>(
             {
                 return Ok(best.filter(|_| length <= scope.longest));
             }
+            out.bearings.opposite = (back.bearings.reach, back.time);
+            back.bearings.opposite = (out.bearings.reach, out.time);
             let done = out.work + back.work;
             let work = (done / 16).clamp(64, 1 << 15);
             if early {

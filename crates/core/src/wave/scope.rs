@@ -46,6 +46,38 @@ impl Cover {
     }
 }
 
+/// What a wave knows of the way that it has come and the way ahead.
+#[derive(Debug, Default)]
+pub struct Bearings {
+    origin: Cover,
+    target: Cover,
+    /// No cell that this wave has reached is farther from its origin, on open ground.
+    pub reach: u32,
+    /// The opposite wave's reach and time, when last seen.
+    pub opposite: (u32, u64),
+}
+
+impl Bearings {
+    pub fn set(&mut self, origin: &[Pos], target: &[Pos]) {
+        self.origin.set(origin);
+        self.target.set(target);
+        (self.reach, self.opposite) = (0, (u32::MAX, 0));
+    }
+
+    #[inline(always)]
+    pub fn enter(&mut self, area: Area) {
+        self.reach = self.reach.max(self.origin.distance(area) + area.min.manhattan(area.max));
+    }
+
+    /// The fewest moves from `area` to the target. From beyond the opposite wave's reach, a route
+    /// must first come within it, and then has that wave's whole time to go.
+    #[inline(always)]
+    fn to_go(&self, area: Area) -> u64 {
+        let (apart, (reach, time)) = (self.target.distance(area), self.opposite);
+        u64::from(apart) + if apart > reach { time.saturating_sub(reach.into()) } else { 0 }
+    }
+}
+
 /// The cells near the straight line between two ends.
 #[derive(Clone, Copy, Debug)]
 pub struct Corridor {
@@ -60,7 +92,7 @@ impl Corridor {
         const NARROWEST: u32 = 16;
         let apart = from.manhattan(to);
         let flood = u64::from(apart).pow(2).min((grid.rows() * grid.cols()) as u64);
-        let widest = (flood / 24 / u64::from(apart.max(1))) as u32;
+        let widest = (flood / 12 / u64::from(apart.max(1))) as u32;
         let wider = (0..8).rev().map(move |times| widest >> (2 * times));
         let first = (apart >= 16 * NARROWEST).then_some(NARROWEST);
         let radii = first.into_iter().chain(wider.filter(|&radius| radius >= 2 * NARROWEST));
@@ -96,10 +128,10 @@ pub struct Scope {
 impl Scope {
     pub const ALL: Self = Self { corridor: None, longest: u64::MAX };
 
-    /// Whether a wave that first comes to `area` at `time`, bound for `target`, may enter it.
+    /// Whether a wave that first comes to `area` at `time` may enter it.
     #[inline(always)]
-    pub fn admits(&self, area: Area, time: u64, target: &Cover) -> bool {
-        time + u64::from(target.distance(area)) <= self.longest
+    pub fn admits(&self, area: Area, time: u64, bearings: &Bearings) -> bool {
+        time + bearings.to_go(area) <= self.longest
             && self.corridor.is_none_or(|corridor| corridor.holds(area))
     }
 }

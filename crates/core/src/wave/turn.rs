@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 
 use super::Job;
-use super::scope::{Cover, Scope};
+use super::scope::{Bearings, Scope};
 use super::store::{ALONE, OPEN, RINGED, SAVED, SHUT, Shelves};
 use super::tile::Lane;
 use super::undo::Undo;
@@ -22,7 +22,7 @@ pub struct Turn<'a> {
     pub scope: &'a Scope,
     /// The least stamp.
     pub full: u32,
-    pub target: &'a Cover,
+    pub bearings: &'a mut Bearings,
     pub news: &'a mut Vec<u32>,
     pub undo: Option<&'a mut Undo>,
 }
@@ -47,11 +47,12 @@ impl Turn<'_> {
             if shelves.flags[slot] & OPEN == 0 {
                 let area = shelves.layout.area::<L>(shelves.places[slot] as usize);
                 if self.job.grid.index(area.min).is_err()
-                    || !self.scope.admits(area, time, self.target)
+                    || !self.scope.admits(area, time, self.bearings)
                 {
                     shelves.flags[slot] |= SHUT;
                     return false;
                 }
+                self.bearings.enter(area);
                 shelves.open::<S, L>(simd, self.job, slot, area.min);
             }
             self.news.push(shelves.places[slot]);
