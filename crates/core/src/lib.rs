@@ -1,5 +1,6 @@
 //! Exact shortest routes on grids where bad ground may be crossed, but at most k cells at a stretch.
 
+mod area;
 mod bits;
 mod corners;
 mod costs;
@@ -24,7 +25,7 @@ pub use costs::Costs;
 pub use error::{Error, Result};
 pub use grid::{Cell, Counts, Grid, GridBuilder, GridPart, MAX_CELLS};
 pub use pages::Pages;
-pub use parallel::{all_cores, in_parallel};
+pub use parallel::{all_cores, in_parallel, thread_count};
 pub use planner::{
     Fault, Planner, Regions, Tour, TourAnswer, TourOptions, TradeoffPoint, Violation, route,
 };

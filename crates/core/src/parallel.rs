@@ -10,6 +10,20 @@ pub fn all_cores() -> usize {
     *CORES.get_or_init(|| thread::available_parallelism().map_or(1, usize::from))
 }
 
+/// The threads that a request stands for: 0 means all cores.
+pub fn thread_count(requested: usize) -> usize {
+    if requested == 0 { all_cores() } else { requested }
+}
+
+/// [`in_parallel`] if threads are `worthwhile`, or else one part after another.
+pub(crate) fn in_parallel_if<P: Send, R: Send>(
+    worthwhile: bool,
+    parts: impl IntoIterator<Item = P>,
+    work: impl Fn(P) -> R + Sync,
+) -> Vec<R> {
+    if worthwhile { in_parallel(parts, work) } else { parts.into_iter().map(work).collect() }
+}
+
 /// Runs `work` on each part at once, the first on this thread, and returns the results in order.
 pub fn in_parallel<P: Send, R: Send>(
     parts: impl IntoIterator<Item = P>,

@@ -8,7 +8,7 @@
 use std::cmp::Reverse;
 
 use crate::search::{Flood, Setting, UNREACHED};
-use crate::{Cell, Grid, Moves, Pages, Planner, Pos, Result, gap, in_parallel};
+use crate::{Cell, Grid, Moves, Pages, Planner, Pos, Result, bits, gap, in_parallel};
 
 /// The free cells, grouped by which can reach each other.
 #[derive(Debug)]
@@ -219,12 +219,10 @@ impl Runs {
         }
         for index in 0..count {
             let col = self.linked[index] as usize;
-            let mut sides = links[col];
-            while sides != 0 {
-                let other = above[col + sides.trailing_zeros() as usize - 1];
+            for side in bits::ones(links[col].into()) {
+                let other = above[col + side as usize - 1];
                 let (a, b) = (self.root(numbers[col]), self.root(other));
                 self.parents[a.max(b) as usize] = a.min(b);
-                sides &= sides - 1;
             }
         }
     }

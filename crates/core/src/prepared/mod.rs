@@ -1,8 +1,8 @@
 //! A map prepared for many queries: a small graph with the same distances between free cells.
 //!
 //! Its waypoints are the corners that routes bend around ([`sight`]) and the ends of the gaps that
-//! they need ([`crossings`], [`shortcuts`]). A query joins its two ends to the graph and runs A*, guided by the
-//! distances to a few landmarks if those have been worth finding.
+//! they need ([`crossings`], [`shortcuts`]). A query joins its two ends to the graph and runs A*,
+//! guided by the distances to a few landmarks if those have been worth finding.
 
 mod crossings;
 mod graph;

@@ -1,5 +1,6 @@
 //! Lower bounds on the cost that remains, which steer a search towards its goals.
 
+use crate::area::Area;
 use crate::{Moves, Pos};
 
 /// The cost of half a straight step and of half a diagonal, at a cell cost of 1.
@@ -16,7 +17,7 @@ pub(super) fn half_costs(moves: Moves) -> [f64; 2] {
 /// A few boxes that hold all of some cells, and the cost of reaching one over open ground.
 #[derive(Default)]
 pub(super) struct Guide {
-    boxes: Vec<[Pos; 2]>,
+    boxes: Vec<Area>,
     /// The cost for each cell of the longer and of the shorter side of the way.
     rates: [f64; 2],
 }
@@ -30,13 +31,7 @@ impl Guide {
         let mut goals = goals.to_vec();
         goals.sort_unstable();
         self.boxes.clear();
-        for group in goals.chunks(goals.len().div_ceil(MOST_BOXES).max(1)) {
-            let corner = |pick: fn(u32, u32) -> u32| {
-                let join = |a: Pos, b: &Pos| Pos::new(pick(a.row, b.row), pick(a.col, b.col));
-                group.iter().fold(group[0], join)
-            };
-            self.boxes.push([corner(u32::min), corner(u32::max)]);
-        }
+        self.boxes.extend(Area::around(&goals, MOST_BOXES));
     }
 
     pub fn is_aimed(&self) -> bool {
@@ -52,9 +47,8 @@ impl Guide {
     /// The bound at `at`. It falls by no more than a step costs.
     #[inline(always)]
     pub fn bound(&self, at: Pos) -> f64 {
-        let bounds = self.boxes.iter().map(|[low, high]| {
-            let rows = low.row.saturating_sub(at.row) + at.row.saturating_sub(high.row);
-            let cols = low.col.saturating_sub(at.col) + at.col.saturating_sub(high.col);
+        let bounds = self.boxes.iter().map(|area| {
+            let [rows, cols] = area.apart(Area::of(at));
             f64::from(rows.max(cols)) * self.rates[0] + f64::from(rows.min(cols)) * self.rates[1]
         });
         bounds.reduce(|a, b| if a < b { a } else { b }).unwrap_or(0.0)

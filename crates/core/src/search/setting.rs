@@ -1,6 +1,6 @@
 //! All that a search needs to know besides its ends.
 
-use crate::{Cell, Costs, Grid, Pos, Progress, Rule, VectorLevel, all_cores, gap, vector_level};
+use crate::{Cell, Costs, Grid, Pos, Progress, Rule, VectorLevel, gap, thread_count, vector_level};
 
 /// The map, the rule and the means.
 #[derive(Clone)]
@@ -56,7 +56,7 @@ impl Setting {
 
     /// How many threads may run.
     pub fn threads(&self) -> usize {
-        if self.threads == 0 { all_cores() } else { self.threads }
+        thread_count(self.threads)
     }
 
     /// The best kind of cell that cannot be entered; no gap is shorter than 1. These are also the

@@ -16,12 +16,8 @@ pub(super) fn kind(step: usize) -> usize {
 
 /// The steps in a set.
 #[inline(always)]
-pub(super) fn each(mut steps: u8) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let step = (steps != 0).then(|| steps.trailing_zeros() as usize % 8);
-        steps &= steps.wrapping_sub(1);
-        step
-    })
+pub(super) fn each(steps: u8) -> impl Iterator<Item = usize> {
+    crate::bits::ones(steps.into()).map(|step| step as usize % 8)
 }
 
 /// The steps in each set, and how many they are.

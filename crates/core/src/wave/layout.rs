@@ -1,7 +1,7 @@
 //! Where each cell lies among the tiles.
 
-use super::scope::Area;
 use super::tile::{self, Lane, TILE_ROWS};
+use crate::area::Area;
 use crate::{Grid, Pos};
 
 /// Tiles in row order, inside a border of tiles that stay walls: a row above, a row below, and

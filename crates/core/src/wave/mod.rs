@@ -21,10 +21,12 @@ mod undo;
 use self::field::flood;
 use self::front::Front;
 use self::meet::{Meeting, WORK_FOR_A_THREAD, meet};
-use self::scope::{Area, Corridor, Cover, Scope};
+use self::scope::{Corridor, Cover, Scope};
 use self::tile::Lane;
+use crate::area::Area;
 use crate::dive::Dive;
-use crate::{Cell, Error, Grid, Pos, Progress, Result, VectorLevel, in_parallel};
+use crate::parallel::in_parallel_if;
+use crate::{Cell, Error, Grid, Pos, Progress, Result, VectorLevel};
 
 /// The map, the limit and the means of a search. No start or goal is a wall or off the grid.
 #[derive(Clone, Copy)]
@@ -205,11 +207,7 @@ impl Wave {
         let trace = |(front, seeds, way, backwards)| {
             trace::trace::<L>(front, seeds, meeting.at, way, backwards, job.progress)
         };
-        if two_threads {
-            in_parallel(halves, trace).into_iter().collect::<Result<()>>()?;
-        } else {
-            halves.into_iter().try_for_each(trace)?;
-        }
+        in_parallel_if(two_threads, halves, trace).into_iter().collect::<Result<()>>()?;
         Ok(cells)
     }
 }

@@ -1,27 +1,8 @@
 //! Which tiles a search may enter. This is all the goal direction that the wave has, and it is
 //! asked once a tile, so the steps themselves pay nothing for it.
 
+use crate::area::Area;
 use crate::{Grid, Pos};
-
-/// A rectangle of cells, both corners included.
-#[derive(Clone, Copy, Debug)]
-pub struct Area {
-    pub min: Pos,
-    pub max: Pos,
-}
-
-impl Area {
-    pub fn of(at: Pos) -> Self {
-        Self { min: at, max: at }
-    }
-
-    /// The fewest moves from a cell of one to a cell of the other, on open ground.
-    #[inline(always)]
-    fn distance(self, other: Self) -> u32 {
-        let apart = |a: Pos, b: Pos| a.row.saturating_sub(b.row) + a.col.saturating_sub(b.col);
-        apart(self.min, other.max) + apart(other.min, self.max)
-    }
-}
 
 /// A few areas that cover one end's cells, and so bound the distance to them from below.
 #[derive(Debug, Default)]
@@ -32,17 +13,12 @@ pub struct Cover {
 impl Cover {
     pub fn set(&mut self, cells: &[Pos]) {
         self.areas.clear();
-        self.areas.extend(cells.chunks(cells.len().div_ceil(16).max(1)).map(|some| {
-            some.iter().fold(Area::of(some[0]), |Area { min, max }, at| Area {
-                min: Pos::new(min.row.min(at.row), min.col.min(at.col)),
-                max: Pos::new(max.row.max(at.row), max.col.max(at.col)),
-            })
-        }));
+        self.areas.extend(Area::around(cells, 16));
     }
 
     #[inline(always)]
     pub fn distance(&self, from: Area) -> u32 {
-        self.areas.iter().map(|area| area.distance(from)).min().unwrap_or(u32::MAX)
+        self.areas.iter().map(|area| area.apart(from).iter().sum()).min().unwrap_or(u32::MAX)
     }
 }
 

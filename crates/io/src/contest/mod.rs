@@ -10,7 +10,7 @@ use std::io::{Read, Write};
 use std::path::Path;
 use std::sync::Mutex;
 
-use patrol_core::{CornerSolver, Grid, all_cores, in_parallel};
+use patrol_core::{CornerSolver, Grid, in_parallel, thread_count};
 
 use self::sets::{Batch, Sets};
 use crate::{Error, Result, open_text};
@@ -40,7 +40,7 @@ pub fn answer_text(
         input: Mutex::new(Input { sets: Some(Sets::new(text)), batches: 0 }),
         output: Mutex::new(Output { out, batches: 0, waiting: BTreeMap::new(), result: Ok(()) }),
         name,
-        threads: if threads == 0 { all_cores() } else { threads },
+        threads: thread_count(threads),
     };
     let mut worker = pipeline.worker();
     // A file of contest size is done before a thread could start. Reading takes turns and is about

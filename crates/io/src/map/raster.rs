@@ -145,7 +145,7 @@ impl dyn Raster + '_ {
     /// How many of `threads` (0 for all cores) are worth starting.
     pub fn threads(&self, threads: usize) -> usize {
         match self.splits().min(self.header().cells() >> 19) {
-            most @ 2.. => most.min(if threads == 0 { patrol_core::all_cores() } else { threads }),
+            most @ 2.. => most.min(patrol_core::thread_count(threads)),
             _ => 1,
         }
     }

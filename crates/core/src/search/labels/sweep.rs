@@ -1,8 +1,9 @@
 //! One route by searching in bulk, from the starts or from both ends.
 
 use super::{Aim, Event, Search, Seed, Sieve, unit};
+use crate::parallel::in_parallel_if;
 use crate::search::Setting;
-use crate::{Pos, Result, in_parallel};
+use crate::{Pos, Result};
 
 /// A route that is wanted.
 pub(crate) struct Sweep<'a> {
@@ -107,8 +108,10 @@ impl Sweep<'_> {
             let round = searches[0].work.max(searches[1].work) / 12;
             let threads = round >= WORTH_A_THREAD && setting.threads() > 1;
             let seen = searches.each_ref().map(|search| search.trail.len());
-            let floors =
-                each(threads, searches.iter_mut().zip(&mut arrivals), |(search, arrival)| {
+            let floors = in_parallel_if(
+                threads,
+                searches.iter_mut().zip(&mut arrivals),
+                |(search, arrival)| {
                     let until = search.work + round;
                     loop {
                         let floor = arrival.pursue(search, setting, None, None)?;
@@ -116,14 +119,15 @@ impl Sweep<'_> {
                             return Ok(floor);
                         }
                     }
-                });
+                },
+            );
             let floors = floors.into_iter().collect::<Result<Vec<_>>>()?;
             let [out, back] = &*searches;
             if out.tiles.overlaps(&back.tiles) {
                 let sides = [(out, back, seen[0]), (back, out, seen[1])];
-                for found in
-                    each(threads, sides, |(own, other, seen)| own.best_meeting(other, seen))
-                {
+                for found in in_parallel_if(threads, sides, |(own, other, seen)| {
+                    own.best_meeting(other, seen)
+                }) {
                     meeting = if found.0 < meeting.0 { found } else { meeting };
                 }
             }
@@ -144,15 +148,6 @@ impl Sweep<'_> {
         cells.extend(rest.iter().rev().skip(1));
         Ok(Some(cells))
     }
-}
-
-/// Does `work` on both parts, at once if there are `threads`.
-fn each<P: Send, R: Send>(
-    threads: bool,
-    parts: impl IntoIterator<Item = P>,
-    work: impl Fn(P) -> R + Sync,
-) -> Vec<R> {
-    if threads { in_parallel(parts, work) } else { parts.into_iter().map(work).collect() }
 }
 
 impl Search {
