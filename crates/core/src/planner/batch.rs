@@ -114,16 +114,17 @@ impl Planner {
             let cells: f64 = queries.iter().map(|&(from, to)| f64::from(from.manhattan(to))).sum();
             self.engines.ledger.invest(&self.setting, cells * LEAST_PACE)?;
         }
-        let (mut seconds, mut timed) = (0.0, 0.0);
+        let (mut seconds, mut slowest, mut timed) = (0.0, 0.0_f64, 0.0);
         for (done, index) in (0..queries.len()).step_by(queries.len() / SAMPLES + 1).enumerate() {
             let (from, to) = queries[index];
             let clock = Instant::now();
             costs[index] = self.lone_distance(from, to)?;
-            (seconds, timed) = (seconds + clock.elapsed().as_secs_f64(), timed + 1.0);
-            // The first queries meet cold caches, so they count for less.
-            let ahead = seconds / (timed + 4.0) * (queries.len() - done - 1) as f64;
+            let took = clock.elapsed().as_secs_f64();
+            (seconds, slowest, timed) = (seconds + took, slowest.max(took), timed + 1.0);
+            // The first queries meet cold caches, and one pays for the search's fresh memory.
+            let ahead = (seconds - slowest) / (timed + 4.0) * (queries.len() - done - 1) as f64;
             if self.engines.ledger.invest(&self.setting, ahead)? {
-                (seconds, timed) = (0.0, 0.0);
+                (seconds, slowest, timed) = (0.0, 0.0, 0.0);
             }
         }
         Ok(())
